@@ -1,4 +1,4 @@
-"""The part of ufs.h that gives the figures of a binary's loops, through ctypes."""
+"""The part of ufs.h that the benchmarks call, through ctypes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,9 @@ from typing import Any
 from loop_sets import BenchmarkError
 
 OBJECT, TEXT, ERROR = c_void_p, c_char_p, c_void_p
+
+RUN_QUESTIONS = ("simulate", "sweep", "loops", "explain", "advise", "arrays", "place")
+KINDS = "error model binary loop loop_list options simulation curve recording answer".split()
 
 # Each function's result, and then its arguments.
 PROTOTYPES: dict[str, list[Any]] = {
@@ -28,26 +31,26 @@ PROTOTYPES: dict[str, list[Any]] = {
     "curve_bottleneck": [TEXT, OBJECT],
     "curve_point_cycles": [c_double, OBJECT, c_size_t],
     "curve_point_bottleneck": [TEXT, OBJECT, c_size_t],
-    **{
-        f"{kind}_free": [None, OBJECT]
-        for kind in ("error", "model", "binary", "loop", "options", "simulation", "curve")
-    },
+    "binary_list_loops": [OBJECT, OBJECT, TEXT, TEXT, ERROR],
+    "loop_list_count": [c_size_t, OBJECT],
+    "loop_list_loop": [OBJECT, OBJECT, c_size_t, ERROR],
+    "recording_open": [OBJECT, TEXT, ERROR],
+    **{f"recording_{name}": [OBJECT, OBJECT, OBJECT, OBJECT, ERROR] for name in RUN_QUESTIONS},
+    **{f"{kind}_free": [None, OBJECT] for kind in KINDS},
 }
 
 
-class Client:
-    """A binary on a core. Its answers have the keys of the commands' JSON. Threads may share it."""
+class Library:
+    """libufs with a core. Threads may share it."""
 
-    def __init__(self, libufs: Path, binary: Path, core: str) -> None:
+    def __init__(self, libufs: Path, core: str) -> None:
         self.library = CDLL(str(libufs))
         for name, (result, *arguments) in PROTOTYPES.items():
             function = getattr(self.library, f"ufs_{name}")
             function.restype, function.argtypes = result, arguments
         self.model = self.attempt("model_load", core)
-        self.binary = self.attempt("binary_open", str(binary), None)
 
     def close(self) -> None:
-        self.call("binary_free", self.binary)
         self.call("model_free", self.model)
 
     def call(self, name: str, *arguments: object) -> Any:
@@ -72,6 +75,18 @@ class Client:
             yield handle
         finally:
             self.call(f"{kind}_free", handle)
+
+
+class Client(Library):
+    """A binary on a core. Its answers have the keys of the commands' JSON."""
+
+    def __init__(self, libufs: Path, binary: Path, core: str) -> None:
+        super().__init__(libufs, core)
+        self.binary = self.attempt("binary_open", str(binary), None)
+
+    def close(self) -> None:
+        self.call("binary_free", self.binary)
+        super().close()
 
     @contextmanager
     def answer(self, kind: str, name: str, address: str, settings: dict[str, str]) -> Iterator[int]:

@@ -23,6 +23,9 @@ bench: all
 	@$(MAKE) $(AM_MAKEFLAGS) -s benchmarks/engine_speed$(EXEEXT) benchmarks/replay_speed$(EXEEXT)
 	@$(run_benchmark) $(srcdir)/benchmarks/speed.py $(ARGS)
 
+commands: all
+	@$(run_benchmark) $(srcdir)/benchmarks/commands.py $(ARGS)
+
 coverage: all
 	@$(MAKE) $(AM_MAKEFLAGS) -s benchmarks/class_census$(EXEEXT)
 	@$(run_benchmark) $(srcdir)/benchmarks/class_coverage.py $(ARGS)
@@ -48,7 +51,7 @@ runs-cache/bin/%: $(srcdir)/benchmarks/programs/%.c
 runs: all runs-cache/bin/search runs-cache/bin/patterns runs-cache/bin/gigahertz
 	@PATH='$(abs_builddir)/runs-cache/bin':"$$PATH" $(run_benchmark) $(srcdir)/benchmarks/runs.py $(ARGS)
 
-.PHONY: classes coverage accuracy bench survey agreement misses runs
+.PHONY: classes coverage accuracy bench commands survey agreement misses runs
 
 EXTRA_DIST += $(call found,benchmarks/*.py benchmarks/*.csv benchmarks/kernels/*)
 EXTRA_DIST += $(call found,benchmarks/programs/*)
