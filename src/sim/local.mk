@@ -13,6 +13,7 @@ libcore_a_SOURCES += src/sim/run_log.h src/sim/string_steps.h
 libcore_a_SOURCES += src/sim/core/calendar.c src/sim/core/calendar.h
 libcore_a_SOURCES += src/sim/core/cluster.c src/sim/core/cluster.h
 libcore_a_SOURCES += src/sim/core/conflicts.c src/sim/core/conflicts.h
+libcore_a_SOURCES += src/sim/core/machine.h
 libcore_a_SOURCES += src/sim/core/pipeline.c src/sim/core/pipeline.h
 libcore_a_SOURCES += src/sim/core/redirect.h
 libcore_a_SOURCES += src/sim/core/ring.h
@@ -20,6 +21,7 @@ libcore_a_SOURCES += src/sim/core/rob.c src/sim/core/rob.h
 libcore_a_SOURCES += src/sim/core/steady.c src/sim/core/steady.h
 libcore_a_SOURCES += src/sim/core/step.c src/sim/core/step.h
 libcore_a_SOURCES += src/sim/core/store_buffer.c src/sim/core/store_buffer.h
+libcore_a_SOURCES += src/sim/core/walk.c src/sim/core/walk.h
 
 libcore_a_SOURCES += src/sim/graph/builder.h
 libcore_a_SOURCES += src/sim/graph/graph.c src/sim/graph/graph.h

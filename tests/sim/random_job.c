@@ -207,6 +207,8 @@ static void add_bindings(struct maker *m)
         if (m->uops[n].kind != UOP_STORE_ADDRESS || one_in(m, 2))
             continue;
         m->uops[n].leads = true;
+        m->uops[n].ports |= 1;
+        m->uops[n + 1].ports |= 1;
         for (size_t row = 0; row < program->binding_period; row++)
             bindings[row * program->uop_count + n] = bindings[row * program->uop_count + n + 1] = 1;
     }

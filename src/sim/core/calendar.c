@@ -16,6 +16,12 @@ void calendar_init(struct calendar *calendar, struct arena *arena, uint32_t lane
     calendar->bucket_mask = FIRST_BUCKETS - 1;
 }
 
+/* Pages that lie a latency apart must not meet in one bucket, whatever the latency. */
+static uint64_t calendar_bucket(const struct calendar *calendar, uint64_t number)
+{
+    return number * UINT64_C(0x9e3779b97f4a7c15) >> 32 & calendar->bucket_mask;
+}
+
 static void add_to_bucket(struct calendar *calendar, struct page *page)
 {
     struct page **bucket = &calendar->buckets[calendar_bucket(calendar, page->number)];
@@ -45,13 +51,9 @@ static struct page **link_to(struct calendar *calendar, uint64_t number)
     return link;
 }
 
-struct page *calendar_find_or_add(struct calendar *calendar, uint64_t number)
+static struct page *add_page(struct calendar *calendar, uint64_t number)
 {
-    struct page *page = *link_to(calendar, number);
-    if (page)
-        return page;
-
-    page = calendar->spare;
+    struct page *page = calendar->spare;
     if (page) {
         calendar->spare = page->next;
         page->bus_only = 0;
@@ -67,6 +69,13 @@ struct page *calendar_find_or_add(struct calendar *calendar, uint64_t number)
     if (!calendar->oldest || number < calendar->oldest->number)
         calendar->oldest = page;
     return page;
+}
+
+struct page *calendar_find_or_add(struct calendar *calendar, uint64_t number)
+{
+    struct page *page = *link_to(calendar, number);
+    calendar->recent_ends[number % RECENT_PAGES] = (number + 1) * PAGE_CYCLES - 1;
+    return calendar->recent[number % RECENT_PAGES] = page ? page : add_page(calendar, number);
 }
 
 void calendar_drop_oldest(struct calendar *calendar)

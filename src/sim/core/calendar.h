@@ -10,6 +10,7 @@
 
 enum {
     PAGE_CYCLES = 64,
+    RECENT_PAGES = 64,
     CALENDAR_LANES = CORE_MAX_PORTS + CORE_MAX_UNITS, /* the ports, then the units */
     PORT_RANGE = 32, /* a power of two, to keep a port in the low bits of a number */
 };
@@ -37,27 +38,32 @@ struct calendar {
     struct heap numbers; /* of all pages */
     struct backlog backlogs[CALENDAR_LANES];
     struct page **buckets;
+    /* A short way to most pages, by the low bits of their number. */
+    uint64_t recent_ends[RECENT_PAGES]; /* the last cycle of each, or 0 */
+    struct page *recent[RECENT_PAGES];
     uint64_t bucket_mask;
 };
+
+/* Of at least one. GCC's builtin yields an int, and widening that is a twentieth of a walk. */
+static inline uint64_t lowest_bit(uint64_t bits)
+{
+    __asm__("rep bsf %0, %0" : "+r"(bits) : : "cc");
+    return bits;
+}
 
 /* `calendar` is zeroed. */
 void calendar_init(struct calendar *calendar, struct arena *arena, uint32_t lane_count);
 
-/* For calendar_page(), when the page is not the first of its bucket. */
+/* For calendar_page(), when the page is not a recent one. */
 struct page *calendar_find_or_add(struct calendar *calendar, uint64_t number);
 
-/* Pages that lie a latency apart must not meet in one bucket, whatever the latency. */
-static inline uint64_t calendar_bucket(const struct calendar *calendar, uint64_t number)
-{
-    return number * UINT64_C(0x9e3779b97f4a7c15) >> 32 & calendar->bucket_mask;
-}
-
-/* The page of `cycle`, which is added if need be. */
+/* The page of `cycle`, which is added if need be. It is never one that was dropped. */
 static inline struct page *calendar_page(struct calendar *calendar, uint64_t cycle)
 {
-    const uint64_t number = cycle / PAGE_CYCLES;
-    struct page *page = calendar->buckets[calendar_bucket(calendar, number)];
-    return page && page->number == number ? page : calendar_find_or_add(calendar, number);
+    const uint64_t number = cycle / PAGE_CYCLES, slot = number % RECENT_PAGES;
+    if (__builtin_expect(calendar->recent_ends[slot] == (cycle | (PAGE_CYCLES - 1)), 1))
+        return calendar->recent[slot];
+    return calendar_find_or_add(calendar, number);
 }
 
 /* Forgets the oldest page, whose `starting` the caller has emptied. */

@@ -4,6 +4,8 @@ void cluster_init(struct cluster *cluster, struct arena *arena, const struct job
 {
     const struct core *core = job->core;
     cluster->gap = core->bind_gap;
+    for (uint32_t port = 0; port < CORE_MAX_PORTS; port++)
+        cluster->ranks[port] = port_of_rank(port);
     cluster->ports_lifted = job_lifts(job, CAUSE_PORTS);
     cluster->units_lifted = job_lifts(job, CAUSE_UNIT);
     cluster->ordered = job_ordered_ports(job);
@@ -56,17 +58,17 @@ static uint32_t unit_cycles(struct cluster *cluster, const struct uop *uop)
     return time / RATE_SCALE;
 }
 
-uint64_t cluster_start_in_order(struct cluster *cluster, const struct uop *uop, uint32_t port,
-                                uint64_t ready, uint32_t hold)
+uint64_t cluster_first_vacant(struct cluster *cluster, uint32_t port, uint64_t ready)
 {
-    uint64_t *last = &cluster->last_start[cluster->scheduler_of[port]];
-    *last = cluster_start_slowly(cluster, uop, port, MAX(ready, *last), hold);
-    return *last;
+    const uint64_t next = (ready / PAGE_CYCLES + 1) * PAGE_CYCLES;
+    const uint64_t vacant = ~calendar_page(&cluster->calendar, next)->taken[port];
+    return vacant ? next + lowest_bit(vacant)
+                  : calendar_first_free(&cluster->calendar, port, ready, 1);
 }
 
 /* It may start while another's result is on the bus, and keeps short operations off its own. */
-uint64_t cluster_start_long(struct cluster *cluster, const struct uop *uop, uint32_t port,
-                            uint64_t ready)
+static uint64_t start_long(struct cluster *cluster, const struct uop *uop, uint32_t port,
+                           uint64_t ready)
 {
     struct page *page;
     uint64_t vacant;
@@ -89,8 +91,8 @@ uint64_t cluster_start_long(struct cluster *cluster, const struct uop *uop, uint
     return start;
 }
 
-uint64_t cluster_start_slowly(struct cluster *cluster, const struct uop *uop, uint32_t port,
-                              uint64_t ready, uint32_t hold)
+static uint64_t start_slowly(struct cluster *cluster, const struct uop *uop, uint32_t port,
+                             uint64_t ready, uint32_t hold)
 {
     struct calendar *calendar = &cluster->calendar;
     const uint32_t unit = cluster->port_count + uop->unit, busy = unit_cycles(cluster, uop);
@@ -113,4 +115,17 @@ uint64_t cluster_start_slowly(struct cluster *cluster, const struct uop *uop, ui
     else
         page_note_start(calendar_page(calendar, start), port, start);
     return start;
+}
+
+uint64_t cluster_start_awkward(struct cluster *cluster, const struct uop *uop, uint32_t port,
+                               uint64_t ready, uint32_t hold)
+{
+    if (cluster->ordered >> port & 1) {
+        uint64_t *last = &cluster->last_start[cluster->scheduler_of[port]];
+        return *last = start_slowly(cluster, uop, port, MAX(ready, *last), hold);
+    }
+    if (hold > 1 || uop->unit_time || cluster->ports_lifted)
+        return start_slowly(cluster, uop, port, ready, hold);
+    return uop->bus_delay ? start_long(cluster, uop, port, ready)
+                          : cluster_start(cluster, port, ready, uop->leads);
 }

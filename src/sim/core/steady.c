@@ -48,7 +48,7 @@ uint64_t steady_add(struct steady *steady, const struct checkpoint *checkpoint)
 {
     const size_t index = steady->count;
     struct record *record =
-        ARENA_PUSH(steady->arena, steady->records, steady->count, steady->capacity);
+        ARENA_APPEND(steady->arena, steady->records, steady->count, steady->capacity);
     *record = (struct record){
         .hash = record[-1].hash * HASH_BASE + (checkpoint->signature ^ checkpoint->signature >> 29),
         .power = record[-1].power * HASH_BASE,

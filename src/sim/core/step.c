@@ -5,25 +5,32 @@
 
 #include <string.h>
 
+/* Nothing here branches on a uop, as those of a recorded run follow no pattern. */
+
 /* Fills in the step's own sources and results, and returns whether they say all of the uop. */
-static bool make_plain(struct step *step, const struct uop *uop)
+static bool copy_values(struct step *step, const struct uop *uop)
 {
-    _Static_assert(UOP_SOURCES == 4 && PLAIN_SOURCES == 3 && UOP_RESULTS == 3 && PLAIN_RESULTS == 2,
+    _Static_assert(UOP_SOURCES == 4 && STEP_SOURCES == 3 && UOP_RESULTS == 3 && STEP_RESULTS == 2,
                    "they are spelt out");
     const uint8_t *delays = uop->delays, *results = uop->results;
     const uint16_t *latencies = uop->latencies;
-    const uint32_t latency = MAX(latencies[0], MAX(latencies[1], latencies[2]));
+    const bool computes = uop->kind == UOP_COMPUTE;
+    const uint16_t latency = MAX(latencies[0], computes * MAX(latencies[1], latencies[2]));
     const bool has[] = {results[0] != VALUE_DISCARDED, results[1] != VALUE_DISCARDED,
                         results[2] != VALUE_DISCARDED};
-    memcpy(step->sources, uop->sources, PLAIN_SOURCES);
-    step->results[0] = has[0] ? results[0] : results[1];
-    step->results[1] = has[2] ? results[2] : results[1];
+    memcpy(step->sources, uop->sources, STEP_SOURCES);
+    step->results[0] = results[!has[0] & computes];
+    step->results[1] = results[1 + has[2]];
     step->latency = latency;
-    /* Without branches, as the uops of a recorded run follow no pattern. */
-    return !((uop->hold > 1) | uop->unit_time | uop->bus_delay | delays[0] | delays[1] | delays[2] |
-             delays[3] | (uop->sources[3] != VALUE_READY) | (has[0] & has[1] & has[2]) |
-             (has[0] & (latencies[0] != latency)) | (has[1] & (latencies[1] != latency)) |
-             (has[2] & (latencies[2] != latency)));
+    return !(delays[0] | delays[1] | delays[2] | delays[3] | (uop->sources[3] != VALUE_READY) |
+             (has[0] & has[1] & has[2]) | (has[0] & (latencies[0] != latency)) |
+             (has[1] & (latencies[1] != latency)) | (has[2] & (latencies[2] != latency)));
+}
+
+static bool may_run_again(const struct program *program, uint32_t access)
+{
+    return program->phases[access].split | program->phases[access].alias_stores |
+           (program->crowds ? program->crowds[access].lines : 0);
 }
 
 struct walk_layout steps_lay_out(struct arena *arena, const struct job *job, uint64_t horizon)
@@ -32,25 +39,27 @@ struct walk_layout steps_lay_out(struct arena *arena, const struct job *job, uin
     const struct reach *reaches = window_reaches(arena, job, horizon, &farthest);
     const struct program *program = job->program;
     struct step *steps = ARENA_NEW_RAW(arena, struct step, program->uop_count), *step = steps;
-    const struct uop *uop = program->uops;
-    const port_set ordered = job_ordered_ports(job);
-    const bool has_ports = !job_lifts(job, CAUSE_PORTS);
-    for (const struct op *op = program->ops, *end = op + program->op_count; op < end;
-         op++, reaches++) {
-        const uint32_t count = op->uop_count;
-        for (uint32_t at = 0; at < count; at++, step++, uop++)
-            *step = (struct step){
-                .uop = uop,
-                .reach = *reaches,
-                .first = at == 0,
-                .last = at + 1 == count,
-                .slots = op->slots,
-                .stores = op->stores,
-            };
-        const struct uop *only = uop - 1;
-        if (count == 1 && only->kind == UOP_COMPUTE && only->ports && op->slots && has_ports &&
-            !(only->ports & ordered))
-            step[-1].plain = make_plain(step - 1, only);
+    const struct op *op = program->ops;
+    const port_set awkward_ports = job_lifts(job, CAUSE_PORTS) ? ~0U : job_ordered_ports(job);
+    uint32_t at = 0;
+    for (const struct uop *uop = program->uops, *end = uop + program->uop_count; uop < end;
+         uop++, step++) {
+        const bool first = !at++, last = at == op->uop_count, even = copy_values(step, uop);
+        const bool awkward = (uop->ports & awkward_ports) | uop->unit_time | uop->bus_delay |
+                             ((uop->hold != 1) & !!uop->ports) |
+                             (uop->kind == UOP_LOAD && may_run_again(program, uop->access));
+        step->room_before = -(int32_t)reaches->room;
+        step->pace_before = -(int32_t)reaches->pace;
+        step->room_causes = reaches->causes;
+        step->access = uop->access;
+        step->traits =
+            (uint16_t)(uop->kind | first * STEP_FIRST | last * STEP_LAST | op->slots * STEP_SLOT |
+                       !!op->stores * STEP_STORES | !!uop->ports * STEP_PORT |
+                       uop->leads * STEP_LEADS | !!uop->forwarding * STEP_FORWARDS |
+                       !even * STEP_UNEVEN | awkward * STEP_AWKWARD);
+        op += last;
+        reaches += last;
+        at *= !last;
     }
     return (struct walk_layout){steps, farthest};
 }

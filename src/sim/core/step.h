@@ -5,28 +5,39 @@
 #include "sim/core/rob.h"
 
 enum {
-    PLAIN_SOURCES = 3,
-    PLAIN_RESULTS = 2,
+    STEP_SOURCES = 3,
+    STEP_RESULTS = 2,
 };
 
+/* The rules that a uop is subject to. */
+enum step_trait {
+    STEP_KIND = 7,          /* these bits are its enum uop_kind */
+    STEP_FIRST = 1 << 3,    /* of its op */
+    STEP_LAST = 1 << 4,     /* likewise */
+    STEP_SLOT = 1 << 5,     /* its op takes a rename slot */
+    STEP_STORES = 1 << 6,   /* and an entry of the store buffer */
+    STEP_PORT = 1 << 7,     /* it needs one */
+    STEP_LEADS = 1 << 8,    /* as in struct uop */
+    STEP_FORWARDS = 1 << 9, /* it is a load that a store may feed */
+    STEP_UNEVEN = 1 << 10,  /* it has more sources, results or latencies than a step, or delays */
+    STEP_AWKWARD = 1 << 11, /* it may need more than the first free cycle of its port */
+    STEP_PLAIN = UOP_COMPUTE | STEP_FIRST | STEP_LAST | STEP_SLOT | STEP_PORT, /* as most are */
+};
+
+/* Step n is that of uop n. */
 struct step {
-    const struct uop *uop;
-    struct reach reach; /* of its op */
-    bool first, last;   /* of its op */
-    uint8_t slots, stores;
-    /*
-     * Most ops are a single uop that takes one slot and a port for a cycle, and has few sources
-     * and one latency. They take a shorter way through the same rules, with the fields below.
-     */
-    bool plain;
-    uint8_t sources[PLAIN_SOURCES];
-    uint8_t results[PLAIN_RESULTS];
-    uint32_t latency;
+    int32_t room_before, pace_before; /* the reach of its op, negated */
+    cause_set room_causes;
+    uint32_t access;
+    uint16_t traits;
+    uint16_t latency; /* its longest */
+    uint8_t sources[STEP_SOURCES];
+    uint8_t results[STEP_RESULTS];
 };
 
 struct walk_layout {
-    const struct step *steps; /* per uop */
-    uint32_t farthest;        /* of their reaches */
+    const struct step *steps;
+    uint32_t farthest; /* of their reaches */
 };
 
 /* For a run of at most `horizon` ops. Of the limits that a job lifts, only these change it. */
