@@ -12,17 +12,13 @@
 #include <stdlib.h>
 
 enum {
-    /* A run that never recurs fills the machine so many times; it ends once its rate has settled.
-     */
-    LEAST_FILLS = 3,
-    MOST_FILLS = 16,
     /* What stands for the ROB when that is unlimited, and the least that counts for any. */
     USUAL_WINDOW_OPS = 256,
     /* It also passes this many times through its pages and mixes. */
     MEMORY_CYCLES = 8,
     LEAST_PERIODS = 4,
     MOST_STAGES = 32,
-    LEAST_ITERATIONS = 12,
+    LEAST_ITERATIONS = 10,
     /* One iteration of so many ops fills the machine many times: it warms up, and a period counts.
      */
     LONG_BODY_OPS = 8 << 10,
@@ -30,8 +26,11 @@ enum {
     MOST_OPS = 4 << 20,
 };
 
-/* Each stage ends so much later than the last, and about a third of the run is warm-up. */
-static const double stage_growth = 1.4, least_warm_up = 0.34, most_warm_up = 0.374;
+/* A run that never recurs fills the machine so many times; it ends once its rate has settled. */
+static const double least_fills = 2.5, most_fills = 16;
+
+/* Each stage ends so much later than the last, and about a quarter of the run is warm-up. */
+static const double stage_growth = 1.25, least_warm_up = 0.25, most_warm_up = 0.27;
 
 struct engine {
     struct arena arena;
@@ -118,13 +117,13 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
     const uint64_t period = period_of(job);
     const double window = window_iterations(job);
     const double memory = hierarchy_is_needed(job) ? hierarchy_cycle_iterations(job) : 0;
-    const double wanted = MIN(MAX(MOST_FILLS * window, MEMORY_CYCLES * memory),
+    const double wanted = MIN(MAX(most_fills * window, MEMORY_CYCLES * memory),
                               (double)MOST_OPS / job->program->op_count);
     const uint64_t periods =
         MAX(((uint64_t)MAX(wanted, LEAST_ITERATIONS) + period - 1) / period, LEAST_PERIODS);
     const bool brief = job->program->op_count >= LONG_BODY_OPS && wanted <= (double)period;
     const uint64_t length = brief ? 1 + period : periods * period * MAX(engine->patience, 1);
-    const uint64_t least = MAX((uint64_t)MAX(LEAST_FILLS * window, MEMORY_CYCLES * memory),
+    const uint64_t least = MAX((uint64_t)MAX(least_fills * window, MEMORY_CYCLES * memory),
                                MAX(LEAST_ITERATIONS, (LEAST_PERIODS - 1) * period));
 
     arena_reset(&engine->arena);

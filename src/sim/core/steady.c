@@ -16,7 +16,7 @@ enum {
 static const double fit_error = 0.005;
 
 /* Halves of a run that lie this near its rate leave that a mean error of about 0.2 %. */
-static const double settled_error = 0.01;
+static const double settled_error = 0.009;
 
 struct record {
     uint64_t hash;  /* of all iterations up to this one */
@@ -101,15 +101,21 @@ static struct rates fit(const struct record *first, uint64_t count)
     return (struct rates){renaming / variance, finishing / variance};
 }
 
+static bool rates_agree(struct rates rates)
+{
+    return fabs(rates.renaming - rates.finishing) <= fit_error * rates.finishing;
+}
+
 /*
  * While a backlog drains, as that of the stores which waited for the first lines, iterations
  * finish faster than they are renamed. That cannot last, though it may outlast the run, and the
- * rate of renaming is then the one that holds.
+ * rate of renaming is then the one that holds. Where the two agree, their mean is steadier.
  */
 double steady_mean_cycles(const struct steady *steady, uint64_t count)
 {
     const struct rates rates = fit(&steady->records[steady->count - 1 - count], count);
-    return rates.renaming > (1 + fit_error) * rates.finishing ? rates.renaming : rates.finishing;
+    return rates_agree(rates) ? (rates.renaming + rates.finishing) / 2
+                              : fmax(rates.renaming, rates.finishing);
 }
 
 bool steady_keeps_period(const struct steady *steady, uint64_t count)
@@ -128,7 +134,7 @@ bool steady_has_settled(const struct steady *steady, uint64_t count)
 {
     const struct record *first = &steady->records[steady->count - 1 - count];
     const struct rates all = fit(first, count);
-    if (fabs(all.renaming - all.finishing) > fit_error * all.finishing)
+    if (!rates_agree(all))
         return false;
     const uint64_t half = count / steady->period / 2 * steady->period;
     const double early = fit(first, half).finishing,
