@@ -2,14 +2,14 @@
 
 AM_MAKEFLAGS = --no-print-directory
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
-	$(CAPSTONE_CFLAGS) $(XML_CFLAGS) $(GSL_CFLAGS) $(ELF_CFLAGS) $(DW_CFLAGS) $(CMOCKA_CFLAGS)
+	$(XML_CFLAGS) $(GSL_CFLAGS) $(ELF_CFLAGS) $(DW_CFLAGS) $(CMOCKA_CFLAGS)
 # The program and libufs are linked from the same objects. libufs exports none of their symbols,
 # so the compiler may inline as it does for a program.
 PIC_CFLAGS = -fPIC -fno-semantic-interposition
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wvla $(PIC_CFLAGS) $(OPENMP_CFLAGS) $(CHECK_CFLAGS)
 AM_LDFLAGS = $(START_LDFLAGS)
-DEPENDENCY_LIBS = $(CAPSTONE_LIBS) $(ZYDIS_LIBS) $(GSL_LIBS) $(DW_LIBS) $(ELF_LIBS) $(IBERTY_LIBS) \
+DEPENDENCY_LIBS = $(ZYDIS_LIBS) $(GSL_LIBS) $(DW_LIBS) $(ELF_LIBS) $(IBERTY_LIBS) \
 	$(YAJL_LIBS) $(OPENMP_LIBS) -lm
 
 ARFLAGS = cr

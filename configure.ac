@@ -54,7 +54,6 @@ AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install the
 missing=
 AC_OPENMP
 AS_IF([test "$ac_cv_prog_c_openmp" = unsupported], [missing="$missing libomp-dev"])
-UFS_LIBRARY([CAPSTONE], [capstone >= 4], [libcapstone-dev])
 UFS_LIBRARY([XML], [libxml-2.0], [libxml2-dev])
 # libxml2 is not linked, but loaded when there is XML to parse.
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -84,16 +83,14 @@ AC_SUBST([BATS_TESTS], ['$(call found,tests/*/*.bats)'])
 
 # libufs always takes the shared libraries: an archive need not be position-independent, and a
 # process must have only one OpenMP runtime.
-AC_SUBST([SHARED_DEPENDENCY_LIBS], ["$CAPSTONE_LIBS $ZYDIS_LIBS $GSL_LIBS $DW_LIBS $ELF_LIBS"])
+AC_SUBST([SHARED_DEPENDENCY_LIBS], ["$ZYDIS_LIBS $GSL_LIBS $DW_LIBS $ELF_LIBS"])
 
-# A simulation takes microseconds, so most of a run is the dynamic loader's work. Capstone's
-# tables are full of pointers, which a shared library or a position-independent program
-# relocates at each start.
+# A simulation takes microseconds, so much of a run is the dynamic loader's work: it maps each
+# shared library, and relocates the tables of a position-independent program.
 UFS_LINK_FLAG([-Wl,--as-needed])
 AS_IF([test "$enable_fast_start" = yes], [
   UFS_LINK_FLAG([-no-pie])
   UFS_LINK_FLAG([-Wl,-O1])
-  UFS_ARCHIVE([CAPSTONE], [cs_open], [-l:libcapstone.a])
   UFS_ARCHIVE([GSL], [gsl_multifit_linear], [-l:libgsl.a -l:libgslcblas.a])
   UFS_ARCHIVE([YAJL], [yajl_parse], [-l:libyajl_s.a])
   # libdw knows libelf's private structures, so both are archives or neither is.

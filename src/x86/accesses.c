@@ -3,14 +3,13 @@
 #include "base/util.h"
 #include "x86/operation.h"
 
-/* Adds the stores, or the other accesses, to the `count` that there are. */
-static uint32_t list_side(const struct instruction *instruction, bool stores,
-                          struct operand_access *accesses, uint32_t count)
+/* Adds the stores of those operands, or their other accesses, to the `count` that there are. */
+ALWAYS_INLINE uint32_t list_side(const struct instruction *instruction, unsigned operands,
+                                 bool stores, struct operand_access *accesses, uint32_t count)
 {
-    for (uint8_t n = 0; n < instruction->operand_count; n++) {
+    for (; operands; operands &= operands - 1) {
+        const uint8_t n = (uint8_t)__builtin_ctz(operands);
         const struct operand *operand = &instruction->operands[n];
-        if (operand->kind != OPERAND_MEMORY)
-            continue;
         struct operand_access access = {.kind = stores ? ACCESS_STORE : ACCESS_LOAD,
                                         .operand = n,
                                         .bytes = (uint16_t)MAX(operand->bits / 8, 1)};
@@ -30,5 +29,13 @@ static uint32_t list_side(const struct instruction *instruction, bool stores,
 uint32_t instruction_accesses(const struct instruction *instruction,
                               struct operand_access accesses[INSTRUCTION_MAX_ACCESSES])
 {
-    return list_side(instruction, true, accesses, list_side(instruction, false, accesses, 0));
+    /* Most have none, and this finds that without a branch. */
+    unsigned in_memory = 0;
+#pragma GCC unroll 8
+    for (unsigned n = 0; n < INSTRUCTION_MAX_OPERANDS; n++)
+        in_memory |= (unsigned)(instruction->operands[n].kind == OPERAND_MEMORY) << n;
+    in_memory &= (1U << instruction->operand_count) - 1;
+    return in_memory ? list_side(instruction, in_memory, true, accesses,
+                                 list_side(instruction, in_memory, false, accesses, 0))
+                     : 0;
 }

@@ -1,7 +1,6 @@
 #include "x86/decoder.h"
 
 #include "base/memory.h"
-#include "x86/capstone.h"
 #include "x86/layout.h"
 #include "x86/mnemonic.h"
 #include "x86/roles.h"
@@ -96,7 +95,6 @@ static void decode_cache_add(struct decode_cache *cache, struct decode_cache_key
 }
 
 struct decoder {
-    struct capstone *capstone; /* or NULL, and Zydis reads everything */
     struct decode_cache cache;
     struct role_index roles;
 };
@@ -104,7 +102,6 @@ struct decoder {
 struct decoder *decoder_new(void)
 {
     struct decoder *decoder = memory_new(1, sizeof *decoder);
-    decoder->capstone = capstone_new();
     decoder->cache.entries = memory_resize(NULL, CAPACITY, sizeof *decoder->cache.entries);
     return decoder;
 }
@@ -113,40 +110,21 @@ void decoder_free(struct decoder *decoder)
 {
     if (!decoder)
         return;
-    capstone_free(decoder->capstone);
     free(decoder->cache.entries);
     free(decoder);
-}
-
-static bool read_explicit(struct decoder *decoder, const uint8_t *bytes,
-                          const struct layout *layout, struct zydis_instruction *from,
-                          struct instruction *instruction)
-{
-    const char *name = mnemonic_name(from->head.mnemonic);
-    *instruction = (struct instruction){0};
-    if (decoder->capstone && capstone_read(decoder->capstone, bytes, layout, name, instruction))
-        return true;
-    if (!zydis_add_operands(from))
-        return false;
-    *instruction = (struct instruction){0};
-    zydis_convert(from, instruction);
-    return true;
 }
 
 /* Fills all that encodings with one cache key have in common. */
 static bool decode_form(struct decoder *decoder, const uint8_t *bytes, const struct layout *layout,
                         struct instruction *instruction)
 {
-    /*
-     * Capstone accepts encodings that no core runs, and takes newer instructions for older ones
-     * with an idle prefix (`tpause` for `mfence`). So Zydis must confirm what it is.
-     */
     struct zydis_instruction from;
-    if (zydis_identify(bytes, layout->length, &from) != DECODE_OK ||
-        from.head.length != layout->length ||
-        !read_explicit(decoder, bytes, layout, &from, instruction))
+    if (zydis_decode(bytes, layout->length, &from) != DECODE_OK ||
+        from.head.length != layout->length)
         return false;
 
+    *instruction = (struct instruction){0};
+    zydis_convert(&from, instruction);
     const ZydisMnemonic mnemonic = from.head.mnemonic;
     strncpy(instruction->mnemonic, mnemonic_name(mnemonic), MNEMONIC_SIZE - 1);
     instruction->length = layout->length;

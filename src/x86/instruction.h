@@ -117,8 +117,8 @@ struct instruction {
     uint64_t address;
     uint64_t target;
     /*
-     * Intel's name in lower case, without prefixes, the same from either decoder: `je`, `cmovae`,
-     * `shl`, `mov` (never `movabs`), `cmpps` (the predicate is an immediate), `movsb`.
+     * Intel's name in lower case, without prefixes: `je`, `cmovae`, `shl`, `mov` (never `movabs`),
+     * `cmpps` (the predicate is an immediate), `movsb`.
      */
     char mnemonic[MNEMONIC_SIZE];
     uint8_t bytes[INSTRUCTION_MAX_BYTES];

@@ -102,7 +102,6 @@ static void scan_prefixes(struct cursor *cursor, struct layout *layout)
         }
     }
     layout->wide = layout->rex & REX_W;
-    layout->prefix_bytes = (uint8_t)(cursor->at - (layout->rex != 0));
 }
 
 /* Passes the escape that starts with `first`. False if it is none, but `pop`. */

@@ -27,7 +27,6 @@ enum {
 struct layout {
     uint8_t length;
     uint8_t prefixes;     /* enum prefix */
-    uint8_t prefix_bytes; /* all but the REX that takes effect */
     uint8_t rex;          /* 0 if there is none */
     bool wide;            /* the W bit of REX or VEX */
     uint8_t segment;      /* enum segment */

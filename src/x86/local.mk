@@ -1,5 +1,4 @@
 libcore_a_SOURCES += src/x86/accesses.c src/x86/accesses.h
-libcore_a_SOURCES += src/x86/capstone.c src/x86/capstone.h
 libcore_a_SOURCES += src/x86/copy/borrowing.c src/x86/copy/copier.h
 libcore_a_SOURCES += src/x86/copy/copy.h
 libcore_a_SOURCES += src/x86/copy/emitter.c src/x86/copy/emitter.h

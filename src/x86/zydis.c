@@ -43,7 +43,7 @@ static void mend_missing_base(struct zydis_instruction *from)
     }
 }
 
-bool zydis_add_operands(struct zydis_instruction *from)
+static bool add_operands(struct zydis_instruction *from)
 {
     if (from->head.operand_count &&
         !ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&from->decoder, &from->context, &from->head,
@@ -56,7 +56,7 @@ bool zydis_add_operands(struct zydis_instruction *from)
 enum decode_status zydis_decode(const uint8_t *bytes, size_t size, struct zydis_instruction *from)
 {
     const enum decode_status status = zydis_identify(bytes, size, from);
-    return status != DECODE_OK || zydis_add_operands(from) ? status : DECODE_INVALID;
+    return status != DECODE_OK || add_operands(from) ? status : DECODE_INVALID;
 }
 
 static struct operand register_operand(ZydisRegister name)

@@ -18,10 +18,7 @@ struct zydis_instruction {
 enum decode_status zydis_identify(const uint8_t *bytes, size_t size,
                                   struct zydis_instruction *from);
 
-/* Adds the operands to what zydis_identify() found. */
-bool zydis_add_operands(struct zydis_instruction *from);
-
-/* Does both. */
+/* Fills the operands too. */
 enum decode_status zydis_decode(const uint8_t *bytes, size_t size, struct zydis_instruction *from);
 
 /* One operand, as yet neither read nor written. `address` is that of the instruction. */

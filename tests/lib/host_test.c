@@ -71,7 +71,7 @@ static void work_in_threads(const ufs_model *model, const ufs_loop *loop)
     assert_as_alone(works, THREADS);
 }
 
-/* It runs first, as Capstone and libxml2 build tables on their first use. */
+/* It runs first, as libxml2 builds tables on its first use. */
 TEST(threads_may_be_the_first_to_call)
 {
     work_in_threads(NULL, NULL);

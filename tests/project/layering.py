@@ -12,7 +12,7 @@ from pathlib import Path
 # A layer may include itself and those before it.
 LAYERS = "base output binary x86 model sim loop replay study host view io lib cli".split()
 
-DECODERS = re.compile(r"(capstone|Zydis|Zycore)\b|x86\.h$")
+DECODERS = re.compile(r"(Zydis|Zycore)\b|x86\.h$")
 XML_OR_IO = re.compile(r"libxml/|(stdio|unistd|fcntl)\.h$")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]', re.MULTILINE)
 TAG = re.compile(r"^(?:struct|enum|union) (\w+) \{", re.MULTILINE)

@@ -1,4 +1,4 @@
-/* The decoder against Zydis, which knows nothing of our role table or of Capstone. */
+/* The decoder against Zydis, which knows nothing of our role table or of our cache of forms. */
 #include "support/test.h"
 #include "x86/decoder.h"
 #include "x86/effects.h"

@@ -12,32 +12,39 @@ enum {
     LEAST_ITERATIONS = 4,
 };
 
+#define GROUP_NO_LANE (UINT32_C(1) << 31) /* beside a group's size: it ends with slots to spare */
+
 enum {
     RANK_PORT_BITS = 5,
     RANK_COUNT_SHIFT = 34,
 };
 #define RANK_COUNT_UNIT (UINT64_C(1) << RANK_COUNT_SHIFT)
 
-/* How an op is dealt. */
-struct dealt_op {
-    struct dispatch_need need;
-    uint32_t first_uop;
-    uint8_t uop_count;
-    uint8_t key;    /* among its uops, the one that chooses the scheduler */
-    port_set ports; /* of that one, or 0 if none is dealt */
+/* A uop that is bound in turn. */
+struct deal {
+    uint32_t uop;
+    port_set ports;
+    uint32_t follows; /* 1 + the uop whose scheduler it takes if it can, or 0 */
 };
 
 struct binder {
     const struct builder *builder;
-    struct dispatch_group group;
     uint32_t memory; /* bind.memory */
     uint32_t bound;
+    uint32_t iterations; /* the most that are dealt */
     /*
      * From the top: the uops dealt to the port and those that it was let off, the number of its
      * last one, and the port. So the least rank is next.
      */
     uint64_t ranks[CORE_MAX_PORTS];
     port_set neighbours[CORE_MAX_PORTS]; /* all the ports of its scheduler, if rename feeds that */
+    uint8_t lanes[CORE_MAX_PORTS];       /* its scheduler, as a bit of `struct dispatch_need` */
+    struct deal *deals, *end;            /* of an iteration, in their order */
+
+    struct dispatch_need *needs; /* per op; NULL if the core has no dispatch groups */
+    uint32_t *group_sizes;       /* per op: of a group that it opens, once known; or 0 */
+    uint64_t next_group;         /* the op that opens it, counted from this iteration's first */
+    port_set opening;            /* what that op's binding gets */
 };
 
 static uint32_t first_port(port_set ports)
@@ -104,73 +111,95 @@ static void share_entry(const struct binder *binder, struct uop *uops, uint32_t 
     }
 }
 
-/* The first operation that is dealt chooses the scheduler, or else the first access. */
-static struct dealt_op examine(const struct binder *binder, const struct op *op, uint32_t first_uop)
+static struct dispatch_need need_of(const struct binder *binder, const struct op *op,
+                                    const struct uop *key, port_set ports)
 {
-    const struct core *core = binder->builder->core;
-    struct uop *uops = binder->builder->uops + first_uop;
-    struct dealt_op dealt = {
-        .need.slot = op->slots, .first_uop = first_uop, .uop_count = op->uop_count};
-    if (core->entry_fusion)
-        share_entry(binder, uops, op->uop_count);
-    for (uint8_t at = 0; at < op->uop_count; at++) {
-        const bool computes = uops[at].kind == UOP_COMPUTE;
-        if (!is_bound_in_turn(core, &uops[at]) || (dealt.ports && !computes))
-            continue;
-        dealt.key = at;
-        dealt.ports = uops[at].ports;
-        if (computes)
-            break;
-    }
-    if (!dealt.ports)
-        return dealt;
-    dealt.need.lane = uops[dealt.key].kind != UOP_COMPUTE    ? LANE_ADDRESS
-                      : dealt.ports & ~core->dispatch_branch ? LANE_MAIN
-                                                             : LANE_BRANCH;
-    if (dealt.key && uops[dealt.key - 1].leads)
-        dealt.ports &= neighbours_of(binder, uops[dealt.key - 1].ports);
-    dealt.need.load = op->loads;
-    dealt.need.operation = !op->loads && !op->stores;
-    for (uint32_t n = 0; n < MIN(core->scheduler_count, LANE_SCHEDULERS); n++)
-        dealt.need.schedulers |= (uint8_t)(!!(dealt.ports & core->schedulers[n].ports) << n);
-    return dealt;
+    struct dispatch_need need = {
+        .lane = key->kind != UOP_COMPUTE                               ? LANE_ADDRESS
+                : key->ports & ~binder->builder->core->dispatch_branch ? LANE_MAIN
+                                                                       : LANE_BRANCH,
+        .slot = op->slots,
+        .load = op->loads,
+        .operation = !op->loads && !op->stores,
+    };
+    for (; ports; ports &= ports - 1)
+        need.schedulers |= binder->lanes[first_port(ports)];
+    return need;
 }
 
-static void bind_op(struct binder *binder, const struct dealt_op *op, port_set *bindings)
-{
-    const struct uop *uops = binder->builder->uops + op->first_uop;
-    const uint32_t chosen = op->ports ? bind_port(binder, op->ports) : 0;
-    for (uint32_t at = 0; at < op->uop_count; at++) {
-        const struct uop *uop = &uops[at];
-        if (!is_bound_in_turn(binder->builder->core, uop)) {
-            bindings[at] = uop->ports;
-        } else if (at == op->key) {
-            bindings[at] = (port_set)1 << chosen;
-        } else {
-            const bool led = at && uop[-1].leads;
-            const port_set near =
-                uop->ports & binder->neighbours[led ? first_port(bindings[at - 1]) : chosen];
-            bindings[at] = (port_set)1
-                           << bind_port(binder, (led || uop->leads) && near ? near : uop->ports);
-        }
-    }
-}
-
-static void bind_iteration(struct binder *binder, const struct dealt_op *ops, port_set *row)
+/*
+ * Lists the op's deals, and returns what it needs of its group. The first operation that is dealt
+ * chooses the scheduler, or else the first access.
+ */
+static struct dispatch_need add_deals(struct binder *binder, const struct op *op, uint32_t first)
 {
     const struct core *core = binder->builder->core;
-    for (const struct dealt_op *op = ops; op < ops + binder->builder->op_count; op++) {
-        bind_op(binder, op, row + op->first_uop);
-        if (!core->dispatch_branch || dispatch_group_add(&binder->group, op->need))
-            continue;
-        row[op->first_uop] |= BINDING_OPENS | (binder->group.slots ? BINDING_NO_LANE : 0);
-        binder->group = dispatch_group_new(core);
-        dispatch_group_add(&binder->group, op->need);
+    struct uop *uops = binder->builder->uops;
+    const uint32_t end = first + op->uop_count;
+    if (op->uop_count > 1 && core->entry_fusion)
+        share_entry(binder, uops + first, op->uop_count);
+    uint32_t key = end;
+    for (uint32_t at = first; at < end && (key == end || uops[key].kind != UOP_COMPUTE); at++)
+        if (is_bound_in_turn(core, &uops[at]) && (key == end || uops[at].kind == UOP_COMPUTE))
+            key = at;
+    if (key == end)
+        return (struct dispatch_need){.slot = op->slots};
+
+    port_set ports = uops[key].ports;
+    if (key > first && uops[key - 1].leads)
+        ports &= neighbours_of(binder, uops[key - 1].ports);
+    *binder->end++ = (struct deal){key, ports, 0};
+    for (uint32_t at = first; op->uop_count > 1 && at < end; at++) {
+        const bool led = at > first && uops[at - 1].leads;
+        if (at != key && is_bound_in_turn(core, &uops[at]))
+            *binder->end++ = (struct deal){at, uops[at].ports,
+                                           led              ? at
+                                           : uops[at].leads ? key + 1
+                                                            : 0};
+    }
+    return binder->needs ? need_of(binder, op, &uops[key], ports) : (struct dispatch_need){0};
+}
+
+/* Of the group that op `first` opens. It goes on into the next iteration. */
+static uint32_t group_size(const struct binder *binder, uint32_t first)
+{
+    const uint32_t count = binder->builder->op_count;
+    /* Only a core without limits has a group that outlasts all the iterations that are dealt. */
+    const uint64_t most = MIN((uint64_t)count * binder->iterations, GROUP_NO_LANE - 1);
+    struct dispatch_group group = dispatch_group_new(binder->builder->core);
+    uint32_t size = 0;
+    for (uint32_t at = first; size < most && dispatch_group_add(&group, binder->needs[at]);
+         size++)
+        at = at + 1 < count ? at + 1 : 0;
+    return MAX(size, 1) | (group.slots ? GROUP_NO_LANE : 0);
+}
+
+static void mark_groups(struct binder *binder, const uint32_t *first_uops, port_set *row)
+{
+    while (binder->next_group < binder->builder->op_count) {
+        const uint32_t op = (uint32_t)binder->next_group;
+        row[first_uops[op]] |= binder->opening;
+        uint32_t *size = &binder->group_sizes[op];
+        *size = *size ? *size : group_size(binder, op);
+        binder->next_group += *size & ~GROUP_NO_LANE;
+        binder->opening = BINDING_OPENS | (*size & GROUP_NO_LANE ? BINDING_NO_LANE : 0);
+    }
+    binder->next_group -= binder->builder->op_count;
+}
+
+/* `row` holds each uop's own ports. */
+static void deal_iteration(struct binder *binder, port_set *row)
+{
+    for (const struct deal *deal = binder->deals; deal < binder->end; deal++) {
+        const port_set near =
+            deal->follows ? deal->ports & binder->neighbours[first_port(row[deal->follows - 1])]
+                          : 0;
+        row[deal->uop] = (port_set)1 << bind_port(binder, near ? near : deal->ports);
     }
 }
 
 /* An instruction comes with the line in which it ends, and a fused pair with that of its branch. */
-static void mark_fetches(const struct builder *builder, struct dealt_op *ops)
+static void mark_fetches(const struct builder *builder, struct dispatch_need *needs)
 {
     const struct body *body = builder->body;
     uint64_t last = UINT64_MAX;
@@ -181,7 +210,7 @@ static void mark_fetches(const struct builder *builder, struct dealt_op *ops)
         const uint64_t line =
             (instruction->address + body->shift + instruction->length - 1) / LINE_BYTES;
         if (line != last && op < builder->op_count)
-            ops[op].need.fetch = true;
+            needs[op].fetch = true;
         last = body->order[n].taken ? UINT64_MAX : line;
     }
 }
@@ -198,37 +227,57 @@ static uint32_t period_of(const port_set *rows, uint32_t count, size_t length)
     return 0;
 }
 
-void binding_assign(struct program *program, struct builder *builder)
+static void binder_init(struct binder *binder, const struct builder *builder)
 {
     const struct core *core = builder->core;
-    struct binder binder = {
-        .builder = builder, .group = dispatch_group_new(core), .memory = core->bind_memory};
-    for (uint32_t port = 0; port < core->port_count; port++)
-        binder.ranks[port] = port;
-    for (const struct scheduler *scheduler = core->schedulers;
-         scheduler < core->schedulers + core->scheduler_count; scheduler++)
-        for (port_set ports = scheduler->ports; ports && !scheduler->queued; ports &= ports - 1)
-            binder.neighbours[first_port(ports)] = scheduler->ports;
-    struct dealt_op *ops = ARENA_NEW_RAW(builder->arena, struct dealt_op, builder->op_count);
-    for (uint32_t n = 0, uop = 0; n < builder->op_count; uop += builder->ops[n++].uop_count)
-        ops[n] = examine(&binder, &builder->ops[n], uop);
-    mark_fetches(builder, ops);
-
-    const size_t length = builder->uop_count;
-    if (builder->body->repetition == REPEAT_NEVER) {
-        port_set *row = ARENA_NEW_RAW(builder->arena, port_set, length);
-        bind_iteration(&binder, ops, row);
-        program->bindings = row;
-        program->binding_period = 1;
-        return;
+    const uint32_t most = MIN(MOST_ITERATIONS, MOST_UOPS / MAX(builder->uop_count, 1));
+    *binder = (struct binder){
+        .builder = builder,
+        .memory = core->bind_memory,
+        .iterations = builder->body->repetition == REPEAT_NEVER ? 1 : MAX(most, LEAST_ITERATIONS),
+    };
+    for (uint32_t n = 0; n < core->scheduler_count; n++) {
+        const struct scheduler *scheduler = &core->schedulers[n];
+        for (port_set ports = scheduler->ports; ports; ports &= ports - 1) {
+            binder->neighbours[first_port(ports)] = scheduler->queued ? 0 : scheduler->ports;
+            binder->lanes[first_port(ports)] = (uint8_t)((n < LANE_SCHEDULERS) << n);
+        }
     }
-    const uint32_t most = MAX(MIN(MOST_ITERATIONS, MOST_UOPS / MAX(length, 1)), LEAST_ITERATIONS);
-    port_set *rows = ARENA_NEW(builder->arena, port_set, most * length);
+    for (uint32_t port = 0; port < core->port_count; port++)
+        binder->ranks[port] = port;
+    binder->end = binder->deals = ARENA_NEW_RAW(builder->arena, struct deal, builder->uop_count);
+    if (!core->dispatch_branch)
+        return;
+    binder->needs = ARENA_NEW_RAW(builder->arena, struct dispatch_need, builder->op_count);
+    binder->group_sizes = ARENA_NEW(builder->arena, uint32_t, builder->op_count);
+}
+
+void binding_assign(struct program *program, struct builder *builder)
+{
+    struct binder binder;
+    binder_init(&binder, builder);
+    const size_t length = builder->uop_count;
+    uint32_t *first_uops = ARENA_NEW_RAW(builder->arena, uint32_t, builder->op_count);
+    for (uint32_t n = 0, uop = 0; n < builder->op_count; uop += builder->ops[n++].uop_count) {
+        const struct dispatch_need need = add_deals(&binder, &builder->ops[n], uop);
+        first_uops[n] = uop;
+        if (binder.needs)
+            binder.needs[n] = need;
+    }
+    if (binder.needs)
+        mark_fetches(builder, binder.needs);
+
+    port_set *rows = ARENA_NEW_RAW(builder->arena, port_set, binder.iterations * length);
     uint32_t count = 0, period = 0;
-    while (!period && count < most) {
-        bind_iteration(&binder, ops, rows + count++ * length);
+    while (!period && count < binder.iterations) {
+        port_set *row = rows + count++ * length;
+        for (size_t n = 0; n < length; n++)
+            row[n] = builder->uops[n].ports;
+        deal_iteration(&binder, row);
+        if (binder.needs)
+            mark_groups(&binder, first_uops, row);
         period = period_of(rows, count, length);
     }
-    program->binding_period = period ? period : count - 1;
+    program->binding_period = period ? period : MAX(count - 1, 1);
     program->bindings = rows + (count - program->binding_period) * length;
 }

@@ -4,7 +4,8 @@
 
 static void add_op(struct builder *builder, bool takes_slot)
 {
-    *ARENA_PUSH(builder->arena, builder->ops, builder->op_count, builder->op_capacity) =
+    builder_reserve(builder, 1, 0);
+    builder->ops[builder->op_count++] =
         (struct op){.instruction = builder->number, .slots = takes_slot, .rob = takes_slot};
     builder->lowered[builder->number].slots += takes_slot;
 }
@@ -29,8 +30,8 @@ static struct uop *append_uop(struct builder *builder, enum uop_kind kind, port_
     if (ports)
         builder->lowered[builder->number].uops++;
 
-    struct uop *uop =
-        ARENA_PUSH(builder->arena, builder->uops, builder->uop_count, builder->uop_capacity);
+    builder_reserve(builder, 0, 1);
+    struct uop *uop = &builder->uops[builder->uop_count++];
     *uop = (struct uop){
         .ports = ports,
         .results = {VALUE_DISCARDED, VALUE_DISCARDED, VALUE_DISCARDED},

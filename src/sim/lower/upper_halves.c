@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -18,7 +19,7 @@ enum upper_use upper_use_of(const struct builder *builder, uint32_t number)
 {
     const struct instruction *instruction = body_instruction(builder->body, number);
     const bool legacy = instruction->encoding == ENCODING_LEGACY;
-    if (!legacy && !strncmp(instruction->mnemonic, "vzero", 5))
+    if (!legacy && !memcmp(instruction->mnemonic, "vzero", 5))
         return UPPER_USE_CLEANS;
     enum upper_use use = UPPER_USE_NONE;
     for (uint32_t n = 0; n < instruction->operand_count; n++) {
@@ -59,12 +60,17 @@ void upper_halves_find(struct builder *builder)
     if (!core->upper_transition && !core->upper_merge)
         return;
     enum upper_state state = core->upper_dirty ? UPPER_DIRTY : UPPER_CLEAN;
-    /* A loop finds what its first pass has left. */
-    for (int passes = body->repetition == REPEAT_NEVER ? 1 : 2; passes-- > 0;) {
+    /* A loop finds what its first pass has left. Only SSE among dirty halves costs anything. */
+    unsigned uses = UINT_MAX; /* a bit for each enum upper_use that a pass has */
+    for (int passes = body->repetition == REPEAT_NEVER ? 1 : 2;
+         passes-- > 0 && uses >> UPPER_USE_LEGACY & 1 &&
+         (core->upper_dirty || uses >> UPPER_USE_DIRTIES & 1);) {
+        uses = 0;
         for (uint32_t n = 0; n < body->count; n++) {
             const enum upper_use use = builder->upper_uses
                                            ? builder->upper_uses[body->order[n].instruction]
                                            : upper_use_of(builder, n);
+            uses |= 1U << use;
             const uint8_t hazard = use ? advance(&state, use, core) : 0;
             if (hazard && !passes)
                 builder_add_hazard(builder, n, hazard);
