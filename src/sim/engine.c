@@ -19,6 +19,7 @@ enum {
     LEAST_PERIODS = 4,
     MOST_STAGES = 32,
     LEAST_ITERATIONS = 10,
+    LEAST_BEAT_ITERATIONS = 8,
     /* One iteration of so many ops fills the machine many times: it warms up, and a period counts.
      */
     LONG_BODY_OPS = 8 << 10,
@@ -31,6 +32,12 @@ static const double least_fills = 2.5, most_fills = 16;
 
 /* Each stage ends so much later than the last, and about a quarter of the run is warm-up. */
 static const double stage_growth = 1.25, least_warm_up = 0.25, most_warm_up = 0.27;
+
+/*
+ * A run also ends once this share of it has kept a beat, and it has filled the machine so often.
+ * After a miss a whole window retires at one beat, so a run with misses must show more.
+ */
+static const double beat_share = 0.6, beat_fills = 1.2, beat_fills_with_misses = 3.4;
 
 struct engine {
     struct arena arena;
@@ -50,8 +57,11 @@ struct run {
     struct arena *arena;
     uint64_t period, window; /* in iterations; the second is about what can be in flight */
     uint64_t least, length; /* in iterations, if nothing recurs: the shortest run and the longest */
-    uint64_t warm_up;       /* those that are not counted, once it has ended */
-    bool brief;             /* just one period follows the warm-up */
+    uint64_t least_for_beat;
+    double beat_cycles; /* per body, from the first beat that it kept; or 0 */
+    bool counts;        /* it goes on past a beat, until its counters are steady too */
+    uint64_t warm_up;   /* those that are not counted, once it has ended */
+    bool brief;         /* just one period follows the warm-up */
     uint64_t done;
     struct mark marks[MOST_STAGES];
     uint32_t mark_count;
@@ -125,6 +135,7 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
     const uint64_t length = brief ? 1 + period : periods * period * MAX(engine->patience, 1);
     const uint64_t least = MAX((uint64_t)MAX(least_fills * window, MEMORY_CYCLES * memory),
                                MAX(LEAST_ITERATIONS, (LEAST_PERIODS - 1) * period));
+    const double beat_window = (job->latencies ? beat_fills_with_misses : beat_fills) * window;
 
     arena_reset(&engine->arena);
     return (struct run){
@@ -137,6 +148,8 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
         .window = (uint64_t)ceil(window),
         .least = engine->patience ? length : MIN(least, length),
         .length = length,
+        .least_for_beat =
+            engine->patience ? UINT64_MAX : (uint64_t)MAX(beat_window, MEMORY_CYCLES * memory),
         .log = log,
         .log_arena = log_arena,
     };
@@ -191,9 +204,19 @@ static struct mark mark_of(const struct run *run)
     return (struct mark){run->done, pipeline_mark(run->pipeline, run->arena)};
 }
 
+static void look_for_beat(struct run *run)
+{
+    const uint64_t count = MAX((uint64_t)(beat_share * (double)run->done), LEAST_BEAT_ITERATIONS);
+    if (run->beat_cycles > 0 || run->done < run->least_for_beat || count >= run->done)
+        return;
+    const uint64_t beat = steady_beat(run->steady, count);
+    run->beat_cycles = beat ? steady_exact_cycles(run->steady, beat) : 0;
+}
+
 /*
- * Runs in stages of growing length, until the state recurs or the rate has settled. Returns the
- * period of the state, or else 0 with the warm-up chosen among the stages' ends.
+ * Runs in stages of growing length, until the state recurs, the rate has settled, or a beat tells
+ * all that is asked. Returns the period of the state, or else 0 with the warm-up chosen among the
+ * stages' ends.
  */
 static uint64_t run_in_stages(struct run *run)
 {
@@ -204,6 +227,9 @@ static uint64_t run_in_stages(struct run *run)
             run, run->mark_count + 1 < MOST_STAGES ? next_stop(run, wanted) : run->length);
         if (recurrence)
             return recurrence;
+        look_for_beat(run);
+        if (run->beat_cycles > 0 && !run->counts)
+            return 0;
         struct mark *last = &run->marks[run->mark_count++];
         *last = mark_of(run);
         while (first + 1 < last && (double)first[1].done <= most_warm_up * (double)run->done)
@@ -247,6 +273,8 @@ static double run_to_steady_state(struct run *run, uint64_t *recurrence)
     if (run_one_period(run))
         return steady_exact_cycles(run->steady, run->period) / unrolling;
     *recurrence = run_in_stages(run);
+    if (run->beat_cycles > 0)
+        return run->beat_cycles / unrolling;
     return (*recurrence ? steady_exact_cycles(run->steady, *recurrence)
                         : steady_mean_cycles(run->steady, run->done - run->warm_up)) /
            unrolling;
@@ -256,6 +284,7 @@ static double run_to_steady_state(struct run *run, uint64_t *recurrence)
 static uint64_t run_and_count(struct run *run, struct counters *counters)
 {
     uint64_t recurrence = 0;
+    run->counts = true;
     counters->cycles = run_to_steady_state(run, &recurrence);
     counters->recurred = recurrence;
     const uint64_t counted_from = recurrence ? run->done : run->warm_up;

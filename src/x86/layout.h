@@ -26,11 +26,11 @@ enum {
 /* The displacement and then the immediates are the last bytes of an instruction. */
 struct layout {
     uint8_t length;
-    uint8_t prefixes;     /* enum prefix */
-    uint8_t rex;          /* 0 if there is none */
-    bool wide;            /* the W bit of REX or VEX */
-    uint8_t segment;      /* enum segment */
-    uint8_t encoding;     /* enum encoding */
+    uint8_t prefixes; /* enum prefix */
+    uint8_t rex;      /* 0 if there is none */
+    bool wide;        /* the W bit of REX or VEX */
+    uint8_t segment;  /* enum segment */
+    uint8_t encoding; /* enum encoding */
     uint8_t map;
     uint8_t opcode, opcode_offset;
     uint8_t displacement_bytes, immediate_bytes;

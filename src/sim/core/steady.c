@@ -80,6 +80,25 @@ double steady_exact_cycles(const struct steady *steady, uint64_t count)
     return (double)(last->finished - (last - count)->finished) / (double)count;
 }
 
+static bool keeps_beat(const struct record *last, uint64_t count, uint64_t beat)
+{
+    const uint64_t cycles = last->finished - (last - beat)->finished;
+    for (const struct record *at = last; at - beat + count >= last; at--)
+        if (at->finished - (at - beat)->finished != cycles ||
+            at->settled - (at - beat)->settled != cycles)
+            return false;
+    const uint64_t beats = count / beat;
+    return last->renamed - (last - beats * beat)->renamed <= beats * cycles;
+}
+
+uint64_t steady_beat(const struct steady *steady, uint64_t count)
+{
+    for (uint64_t beat = steady->period; 2 * beat <= count; beat += steady->period)
+        if (keeps_beat(&steady->records[steady->count - 1], count, beat))
+            return beat;
+    return 0;
+}
+
 /* Cycles per iteration. */
 struct rates {
     double renaming, finishing;

@@ -23,10 +23,16 @@ struct steady *steady_new(struct arena *arena, uint32_t period);
 /* Adds the next iteration. Returns the iterations since the same state, or 0 if it is new. */
 uint64_t steady_add(struct steady *steady, const struct checkpoint *checkpoint);
 
-/* Cycles per iteration over the last `count` iterations, which are one recurrence. */
+/* Cycles per iteration over the last `count` iterations, which are one recurrence or one beat. */
 double steady_exact_cycles(const struct steady *steady, uint64_t count);
 
-/* The same where nothing recurred. */
+/*
+ * The iterations of the shortest pattern in which each of the last `count` finished, if they show
+ * it twice and rename keeps up with it; else 0. Buffers may still be filling.
+ */
+uint64_t steady_beat(const struct steady *steady, uint64_t count);
+
+/* Cycles per iteration where nothing recurred. */
 double steady_mean_cycles(const struct steady *steady, uint64_t count);
 
 /* Whether each of the last `count` iterations came about as long after the one a period before. */

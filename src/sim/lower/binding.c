@@ -168,8 +168,7 @@ static uint32_t group_size(const struct binder *binder, uint32_t first)
     const uint64_t most = MIN((uint64_t)count * binder->iterations, GROUP_NO_LANE - 1);
     struct dispatch_group group = dispatch_group_new(binder->builder->core);
     uint32_t size = 0;
-    for (uint32_t at = first; size < most && dispatch_group_add(&group, binder->needs[at]);
-         size++)
+    for (uint32_t at = first; size < most && dispatch_group_add(&group, binder->needs[at]); size++)
         at = at + 1 < count ? at + 1 : 0;
     return MAX(size, 1) | (group.slots ? GROUP_NO_LANE : 0);
 }
