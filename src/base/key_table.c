@@ -3,15 +3,18 @@
 #include <string.h>
 
 enum {
-    FIRST_SLOT_COUNT = 32
+    FIRST_SLOT_COUNT = 64,
+    QUICK_SLOT_COUNT = 4096, /* a smaller table grows faster, as its memory costs less than that */
 };
 
 static uint32_t key_hash(const struct key *key)
 {
     /* The odd constants are those of SplitMix64. */
-    uint64_t bits = 0;
-    for (size_t i = 0; i < 4; i++)
-        bits = ((bits << 29 | bits >> 35) ^ key->words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t *words = key->words;
+    const uint64_t first = words[0] * UINT64_C(0x9e3779b97f4a7c15),
+                   second = words[2] * UINT64_C(0x94d049bb133111eb);
+    const uint64_t bits = ((first << 29 | first >> 35) ^ words[1]) * UINT64_C(0x94d049bb133111eb) +
+                          ((second << 29 | second >> 35) ^ words[3]) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0xbf58476d1ce4e5b9) >> 32);
 }
 
@@ -34,9 +37,10 @@ static uint32_t *slot_of(const struct key_table *table, const struct key *key)
 static void grow(struct key_table *table)
 {
     const struct key *old = table->keys;
-    table->slot_count = old ? 2 * table->slot_count : FIRST_SLOT_COUNT;
+    const uint32_t growth = table->slot_count < QUICK_SLOT_COUNT ? 4 : 2;
+    table->slot_count = old ? growth * table->slot_count : FIRST_SLOT_COUNT;
     table->slots = ARENA_NEW(table->arena, uint32_t, table->slot_count);
-    table->keys = ARENA_NEW(table->arena, struct key, table->slot_count / 2);
+    table->keys = ARENA_NEW_RAW(table->arena, struct key, table->slot_count / 2);
     for (uint32_t i = 0; old && i < table->count; i++) {
         table->keys[i] = old[i];
         *slot_of(table, &old[i]) = i + 1;

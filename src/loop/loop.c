@@ -34,11 +34,11 @@ bool loop_from_bytes(struct loop *loop, struct arena *arena, struct decoder *dec
 
     /* Few loops average under 3 bytes an instruction, so the array seldom moves. */
     size_t count = 0, capacity = MIN(size / 3 + 2, LOOP_MAX_INSTRUCTIONS);
-    struct instruction *instructions = ARENA_NEW(arena, struct instruction, capacity);
+    struct instruction *instructions = ARENA_NEW_RAW(arena, struct instruction, capacity);
     for (size_t offset = 0; offset < size;) {
         if (count == LOOP_MAX_INSTRUCTIONS)
             return FAIL(error, "a loop may have at most %d instructions", LOOP_MAX_INSTRUCTIONS);
-        struct instruction *next = ARENA_PUSH(arena, instructions, count, capacity);
+        struct instruction *next = ARENA_APPEND(arena, instructions, count, capacity);
         const enum decode_status status =
             decoder_decode(decoder, bytes + offset, size - offset, address + offset, next);
         if (status != DECODE_OK)

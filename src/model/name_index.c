@@ -1,26 +1,40 @@
 #include "model/name_index.h"
 
+#include "base/number_table.h"
 #include "base/util.h"
+
+#include <string.h>
 
 struct name_slot {
     const char *text; /* NULL if the slot is free */
     uint32_t length, value;
 };
 
-/* FNV-1a, blind to the bit that tells the cases apart. */
+/* Four letters at a time, and blind to the bit that tells the cases apart. */
 static uint32_t hash_name(struct span name)
 {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < name.length; i++)
-        hash = (hash ^ ((unsigned char)name.text[i] | 0x20U)) * 16777619U;
-    return hash ^ hash >> 15;
+    uint64_t hash = name.length;
+    uint32_t word = 0;
+    for (size_t at = 0; at + sizeof word < name.length; at += sizeof word) {
+        memcpy(&word, name.text + at, sizeof word);
+        hash = number_hash(hash ^ (word | 0x20202020U));
+    }
+    if (name.length >= sizeof word)
+        memcpy(&word, name.text + name.length - sizeof word, sizeof word);
+    else if (name.length)
+        word = (uint8_t)name.text[0] << 16 | (uint8_t)name.text[name.length / 2] << 8 |
+               (uint8_t)name.text[name.length - 1];
+    return (uint32_t)(number_hash(hash ^ (word | 0x20202020U)) >> 40);
 }
 
 static struct name_slot *find_slot(const struct name_index *index, struct span name)
 {
     for (uint32_t at = hash_name(name);; at++) {
         struct name_slot *slot = &index->slots[at & (index->capacity - 1)];
-        if (!slot->text || span_equals_nocase((struct span){slot->text, slot->length}, name))
+        if (!slot->text ||
+            (slot->length == name.length &&
+             (!memcmp(slot->text, name.text, name.length) ||
+              span_equals_nocase((struct span){slot->text, slot->length}, name))))
             return slot;
     }
 }

@@ -8,7 +8,7 @@
 /* A deal that has not recurred within these is cut off, and repeated from there. */
 enum {
     MOST_ITERATIONS = 32,
-    MOST_UOPS = 2048,
+    MOST_UOPS = 768,
     LEAST_ITERATIONS = 4,
 };
 
