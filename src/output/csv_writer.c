@@ -75,11 +75,25 @@ static void write_content(FILE *out, const char *text, size_t size)
     fwrite_unlocked(text + written, 1, size - written, out);
 }
 
+/* Most cells are only digits and small letters, and a batch's may be long. */
+static bool is_word(const char *text, size_t size)
+{
+    uint8_t others = 0;
+#pragma omp simd reduction(| : others)
+    for (size_t i = 0; i < size; i++)
+        others |= (uint8_t)(text[i] - '.') > '9' - '.' && (uint8_t)(text[i] - 'a') > 'z' - 'a';
+    return !others;
+}
+
 void csv_write_bytes(struct csv_writer *csv, const char *text, size_t size)
 {
     if (csv->in_row)
         putc_unlocked(',', csv->out);
     csv->in_row = true;
+    if (is_word(text, size)) {
+        fwrite_unlocked(text, 1, size, csv->out);
+        return;
+    }
     const bool quoted = needs_quotes(text, size);
     if (quoted)
         putc_unlocked('"', csv->out);

@@ -62,7 +62,7 @@ static uint32_t function_of(const struct instruction *instruction)
 void slice_find(struct slice *slice, struct arena *arena, const struct loop *loop,
                 const uint32_t *first_access, bool stored_values)
 {
-    struct effects *effects = ARENA_NEW(arena, struct effects, loop->count);
+    struct effects *effects = ARENA_NEW_RAW(arena, struct effects, loop->count);
     variable_set needed = stored_values ? VARIABLE_BIT(VARIABLE_MEMORY) : 0;
     variable_set written = 0;
     for (uint32_t i = 0; i < loop->count; i++) {
@@ -75,8 +75,8 @@ void slice_find(struct slice *slice, struct arena *arena, const struct loop *loo
         needed = mark_wanted(effects, loop->count, needed);
     }
 
-    *slice =
-        (struct slice){.steps = ARENA_NEW(arena, struct slice_step, loop->count), .inputs = needed};
+    *slice = (struct slice){.steps = ARENA_NEW_RAW(arena, struct slice_step, loop->count),
+                            .inputs = needed};
     for (uint32_t i = 0; i < loop->count; i++) {
         const struct instruction *instruction = &loop->instructions[i];
         if (effects[i].wanted)

@@ -91,23 +91,41 @@ static uint64_t start_long(struct cluster *cluster, const struct uop *uop, uint3
     return start;
 }
 
+/* The cycles of the page from which the lane is free for `length`, within that page. */
+static uint64_t free_for(const struct page *page, uint32_t lane, uint32_t length)
+{
+    uint64_t vacant = length ? ~page->taken[lane] : UINT64_MAX;
+    for (uint32_t known = 1; known < length && vacant; known += MIN(known, length - known))
+        vacant &= vacant >> MIN(known, length - known);
+    return vacant;
+}
+
+/* The first cycle from `ready` on at which the port is free for `hold`, and the unit for `busy`. */
+static uint64_t first_free_together(struct calendar *calendar, uint64_t ready, uint32_t port,
+                                    uint32_t hold, uint32_t unit, uint32_t busy)
+{
+    const struct page *page = calendar_page(calendar, ready);
+    const uint64_t near =
+        (free_for(page, port, hold) & free_for(page, unit, busy)) >> ready % PAGE_CYCLES;
+    if (near)
+        return ready + lowest_bit(near);
+    for (;;) {
+        const uint64_t start = busy ? calendar_first_free(calendar, unit, ready, busy) : ready;
+        ready = hold ? calendar_first_free(calendar, port, start, hold) : start;
+        if (!busy || ready == start)
+            return ready;
+    }
+}
+
 static uint64_t start_slowly(struct cluster *cluster, const struct uop *uop, uint32_t port,
                              uint64_t ready, uint32_t hold)
 {
     struct calendar *calendar = &cluster->calendar;
     const uint32_t unit = cluster->port_count + uop->unit, busy = unit_cycles(cluster, uop);
-    uint64_t start = ready;
-    for (bool settled = false; !settled;) {
-        if (busy)
-            start = calendar_first_free(calendar, unit, start, busy);
-        const uint64_t with_port =
-            cluster->ports_lifted ? start : calendar_first_free(calendar, port, start, hold);
-        settled = !busy || with_port == start;
-        start = with_port;
-    }
+    hold = cluster->ports_lifted ? 0 : hold;
+    const uint64_t start = first_free_together(calendar, ready, port, hold, unit, busy);
     calendar_take(calendar, unit, start, busy);
-    if (!cluster->ports_lifted)
-        calendar_take(calendar, port, start, hold);
+    calendar_take(calendar, port, start, hold);
     if (uop->leads)
         return start;
     if (cluster->ports_lifted)

@@ -23,7 +23,8 @@ ALWAYS_INLINE uint32_t entries_of(const struct op *op, enum cause buffer)
 
 /*
  * Each entry is reused `size` entries later. Per op: how many ops back the last owner of its last
- * entry lies, or 0 for none. `owners` has room for one more than any buffer gives out in a pass.
+ * entry lies, or 0 for none. `owners` has room for one more than any buffer gives out in a pass,
+ * or is NULL if this one gives out none.
  */
 ALWAYS_INLINE const uint32_t *distances_in(struct arena *arena, const struct job *job,
                                            enum cause cause, uint32_t size, uint32_t *owners,
@@ -31,7 +32,7 @@ ALWAYS_INLINE const uint32_t *distances_in(struct arena *arena, const struct job
 {
     const struct op *ops = job->program->ops;
     const uint32_t op_count = job->program->op_count;
-    if (job_limit(job, cause, size) == CORE_UNLIMITED)
+    if (job_limit(job, cause, size) == CORE_UNLIMITED || !owners)
         return ARENA_NEW(arena, uint32_t, op_count);
     uint32_t *distances = ARENA_NEW_RAW(arena, uint32_t, op_count), total = 0;
     for (uint32_t n = 0; n < op_count; n++) {
@@ -82,14 +83,17 @@ const struct reach *window_reaches(struct arena *arena, const struct job *job, u
     const uint32_t op_count = job->program->op_count;
     size_t entries = op_count + 1;
     bool has_masks = false;
+    uint8_t vectors = 0;
     for (const struct op *op = job->program->ops; op < job->program->ops + op_count; op++) {
         entries += op->int_registers | op->vector_registers | op->loads;
         has_masks |= op->mask_register;
+        vectors |= op->vector_registers;
     }
     uint32_t *owners = ARENA_NEW_RAW(arena, uint32_t, entries);
     const uint32_t *rob = distances_in(arena, job, CAUSE_ROB, core->rob, owners, horizon);
     const uint32_t *ints = distances_in(arena, job, CAUSE_PRF_INT, core->prf_int, owners, horizon);
-    const uint32_t *vecs = distances_in(arena, job, CAUSE_PRF_VEC, core->prf_vec, owners, horizon);
+    const uint32_t *vecs =
+        distances_in(arena, job, CAUSE_PRF_VEC, core->prf_vec, vectors ? owners : NULL, horizon);
     const uint32_t *loads = distances_in(arena, job, CAUSE_LB, core->lb, owners, horizon);
     const uint32_t *masks =
         has_masks ? distances_in(arena, job, CAUSE_PRF_MASK, core->prf_mask, owners, horizon)

@@ -12,19 +12,18 @@ static bool copy_values(struct step *step, const struct uop *uop)
 {
     _Static_assert(UOP_SOURCES == 4 && STEP_SOURCES == 3 && UOP_RESULTS == 3 && STEP_RESULTS == 2,
                    "they are spelt out");
-    const uint8_t *delays = uop->delays, *results = uop->results;
+    const uint8_t *results = uop->results;
     const uint16_t *latencies = uop->latencies;
-    const bool computes = uop->kind == UOP_COMPUTE;
-    const uint16_t latency = MAX(latencies[0], computes * MAX(latencies[1], latencies[2]));
-    const bool has[] = {results[0] != VALUE_DISCARDED, results[1] != VALUE_DISCARDED,
-                        results[2] != VALUE_DISCARDED};
+    const uint16_t latency = MAX(latencies[0], MAX(latencies[1], latencies[2]));
+    uint32_t delays = 0;
+    memcpy(&delays, uop->delays, sizeof delays);
     memcpy(step->sources, uop->sources, STEP_SOURCES);
-    step->results[0] = results[!has[0] & computes];
-    step->results[1] = results[1 + has[2]];
+    step->results[0] = results[0];
+    step->results[1] = results[2];
     step->latency = latency;
-    return !(delays[0] | delays[1] | delays[2] | delays[3] | (uop->sources[3] != VALUE_READY) |
-             (has[0] & has[1] & has[2]) | (has[0] & (latencies[0] != latency)) |
-             (has[1] & (latencies[1] != latency)) | (has[2] & (latencies[2] != latency)));
+    return !(delays | (uop->sources[3] ^ VALUE_READY) | (results[1] ^ VALUE_DISCARDED) |
+             (results[0] ^ VALUE_DISCARDED) * (latency - latencies[0]) |
+             (results[2] ^ VALUE_DISCARDED) * (latency - latencies[2]));
 }
 
 static bool may_run_again(const struct program *program, uint32_t access)

@@ -52,6 +52,7 @@ static bool check_fit(const struct builder *builder, const struct op *op, struct
              ? 1
              : builder->lowered[op->instruction].slots},
     };
+#pragma GCC unroll 4
     for (size_t n = 0; n < COUNT_OF(buffers); n++)
         if (buffers[n].need > buffers[n].size)
             return FAIL(error, "instruction %u (%s) needs %u entries of %s, which has only %u",

@@ -90,7 +90,7 @@ struct stretch macro_ops_find(const struct builder *builder)
 {
     const struct body *body = builder->body;
     bool *seen = ARENA_NEW(builder->arena, bool, body->instruction_count);
-    struct macro_op *macros = ARENA_NEW(builder->arena, struct macro_op, body->count);
+    struct macro_op *macros = ARENA_NEW_RAW(builder->arena, struct macro_op, body->count);
     struct stretch all =
         stretch_part(macros, find_between(macros, builder, 0, body->count, 0, seen));
     for (const struct macro_op *macro = all.begin;
