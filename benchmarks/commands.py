@@ -43,13 +43,17 @@ class Task:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The median of as many rounds as make a steady figure."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median(timing: Callable[[], float]) -> str:
+    """Of as many rounds as make a steady figure."""
     samples: list[float] = []
     while sum(samples) < ENOUGH_SECONDS and len(samples) < MOST_ROUNDS:
-        start = time.perf_counter()
-        work()
-        samples.append(time.perf_counter() - start)
-    return statistics.median(samples)
+        samples.append(timing())
+    return duration(statistics.median(samples))
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,8 @@ class Bench:
         output = ["-o", self.folder / "report.html"] if task.words[0] == "report" else []
         for program in self.programs.values():
             command = Command([program, *task.words, "--uarch", self.core, *output], THREADS)
-            yield duration(seconds(command.run))
-        yield duration(seconds(task.in_library)) if task.in_library else ""
+            yield median(command.seconds)
+        yield median(partial(seconds, task.in_library)) if task.in_library else ""
 
     def row(self, what: str, tasks: list[Task]) -> list[str]:
         print(f"timing {what}", file=sys.stderr)

@@ -57,9 +57,17 @@ class Command:
         return result.stdout
 
     def seconds(self) -> float:
+        """Without `subprocess`, whose own work would be a quarter of a short run."""
+        words = [os.fspath(word) for word in self.words]
+        environment = {**os.environ, "OMP_NUM_THREADS": str(self.threads)}
+        quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
         start = time.perf_counter()
-        self.run()
-        return time.perf_counter() - start
+        _, status = os.waitpid(os.posix_spawnp(words[0], words, environment, file_actions=quiet), 0)
+        taken = time.perf_counter() - start
+        if status:
+            self.run()  # for its message
+            raise BenchmarkError(f"{' '.join(words)} failed")
+        return taken
 
 
 def median_seconds(commands: Sequence[Command], rounds: int) -> list[float]:
@@ -94,6 +102,7 @@ class Bench:
     """Each measurement yields rows of the table."""
 
     ufs: Path
+    packaged: Path | None
     core: str
     effort: Effort
     folder: Path
@@ -142,9 +151,16 @@ class Bench:
             yield speedup_row(what, ours / count, theirs / count, BATCH_GOALS[name])
 
     def processes(self) -> Iterator[list[str]]:
-        commands = [*self.single_commands().values(), self.mca_command([self.typical_loop()])]
-        sim, sweep, theirs = median_seconds(commands, 10 * self.effort.rounds)
+        ours = self.single_commands()
+        commands = [*ours.values(), self.mca_command([self.typical_loop()])]
+        commands += [Command([self.packaged, *ours["sim"].words[1:]])] if self.packaged else []
+        # Each counts when it follows itself, as in a script, and not after another has emptied
+        # the caches.
+        twice = [command for command in commands for _ in range(2)]
+        sim, sweep, theirs, *packaged = median_seconds(twice, 10 * self.effort.rounds)[1::2]
         yield speedup_row("one sim process", sim, theirs, 10)
+        for seconds in packaged:
+            yield speedup_row("  of the package", seconds, theirs, 10)
         yield speedup_row("one sweep process, 4 to 1,000 cycles", sweep, theirs, 1)
 
     def engine(self) -> Iterator[list[str]]:
@@ -242,6 +258,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"only these of: {' '.join(PARTS)}")
     add("--ufs", type=Path, default=os.environ.get("UFS", ROOT / "build/ufs"), help="the program")
+    add("--packaged", type=Path, metavar="UFS", help="also time a process of this one")
     add("--uarch", default="zen3", metavar="NAME", help="the core to simulate (zen3)")
     add("--quick", action="store_true", help="only show that it runs: the figures mean little")
     arguments = parser.parse_args()
@@ -257,7 +274,9 @@ def run(arguments: argparse.Namespace, folder: Path) -> None:
         llvm_mca.require()
     effort = QUICK if arguments.quick else FULL
     sets = load_sets(arguments.uarch, effort, folder)
-    bench = Bench(arguments.ufs.absolute(), arguments.uarch, effort, folder, sets)
+    bench = Bench(
+        arguments.ufs.absolute(), arguments.packaged, arguments.uarch, effort, folder, sets
+    )
     print(f"Simulating {bench.core} on {describe_host()}.")
     print(f"Times are medians, on one thread and against {llvm_mca.PROGRAM} unless the row says.")
     print(f"A single process runs a loop of {len(bench.typical_loop()) // 2} bytes.", flush=True)

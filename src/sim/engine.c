@@ -161,8 +161,14 @@ static void run_step(struct run *run, struct checkpoint *checkpoint)
     if (run->log) {
         struct run_log *log = run->log;
         const size_t uops = run->job->program->uop_count;
-        log->events = arena_grow(run->log_arena, log->events, log->iterations, &run->log_capacity,
-                                 uops * sizeof *events);
+        /* Room that a run does not reach costs nothing, while each copy takes fresh pages. */
+        if (!run->log_capacity) {
+            run->log_capacity = MAX(MIN(run->length, ENGINE_MOST_LOGGED_UOPS / MAX(uops, 1)), 1);
+            log->events = ARENA_NEW_RAW(run->log_arena, struct event, run->log_capacity * uops);
+        } else if (log->iterations == run->log_capacity) {
+            log->events = arena_regrow(run->log_arena, log->events, log->iterations,
+                                       &run->log_capacity, uops * sizeof *events);
+        }
         events = log->events + log->iterations++ * uops;
     }
     if (run->job->program->warm_up_ops)

@@ -207,10 +207,16 @@ static const struct roles table[] = {
 };
 /* clang-format on */
 
-const struct roles *role_table_find(const char *name)
+const struct roles *role_table_row(uint8_t row)
 {
-    size_t row = 0;
+    return &table[row];
+}
+
+uint8_t role_table_find(const char *name)
+{
+    _Static_assert(COUNT_OF(table) < UINT8_MAX, "a row's number fits");
+    uint8_t row = 0;
     while (row < COUNT_OF(table) - 1 && !mnemonic_listed(name, table[row].names))
         row++;
-    return &table[row];
+    return row;
 }

@@ -67,7 +67,8 @@ struct roles {
     struct implicit implicit[5];
 };
 
-/* Searches the table, which takes microseconds: keep the result. Every name has one. */
-const struct roles *role_table_find(const char *name);
+/* Searches the table, which takes microseconds: keep the result. Every name has a row. */
+uint8_t role_table_find(const char *name);
+const struct roles *role_table_row(uint8_t row);
 
 #endif

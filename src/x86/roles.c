@@ -17,12 +17,12 @@ static struct role_entry find_roles(struct role_index *index, ZydisMnemonic mnem
         row = &index->shared_rows[mnemonic == ZYDIS_MNEMONIC_IMUL    ? 0
                                   : mnemonic == ZYDIS_MNEMONIC_MOVSD ? 1
                                                                      : 2][count];
-    if (!row->roles) {
+    if (!row->row) {
         char name[MNEMONIC_SIZE + 2];
         char *end = stpcpy(name, instruction->mnemonic);
         if (shared)
             memcpy(end, (const char[]){'/', (char)('0' + count), '\0'}, 3);
-        *row = (struct role_entry){role_table_find(name), operation_named(name)};
+        *row = (struct role_entry){role_table_find(name) + 1, operation_named(name)};
     }
     return *row;
 }
@@ -212,7 +212,7 @@ void roles_apply(struct role_index *index, ZydisMnemonic mnemonic, const struct 
                  struct instruction *instruction)
 {
     const struct role_entry entry = find_roles(index, mnemonic, instruction);
-    const struct roles *roles = entry.roles;
+    const struct roles *roles = role_table_row(entry.row - 1);
     instruction->operation = entry.operation;
     instruction->flags_read = roles->reads;
     instruction->flags_written = roles->writes;

@@ -9,7 +9,7 @@
 /* What the tables say of each mnemonic that was needed so far. It starts out zeroed. */
 struct role_index {
     struct role_entry {
-        const struct roles *roles;
+        uint8_t row; /* of the role table, plus 1; small, as each page that is touched costs time */
         uint8_t operation;
     } rows[ZYDIS_MNEMONIC_MAX_VALUE + 1],
         shared_rows[3][INSTRUCTION_MAX_OPERANDS + 1]; /* by number of operands */
