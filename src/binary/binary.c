@@ -1,8 +1,41 @@
 #include "binary/binary.h"
 
+#include "base/hash.h"
+#include "base/util.h"
+
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The slot that has the name, or else the free one where it belongs. */
+static size_t export_slot(const struct binary *binary, const char *name)
+{
+    size_t slot = hash_text(0, name) & (binary->export_slots - 1);
+    while (binary->exports[slot] &&
+           strcmp(binary->functions[binary->exports[slot] - 1].name, name) != 0)
+        slot = (slot + 1) & (binary->export_slots - 1);
+    return slot;
+}
+
+const struct function *binary_export(const struct binary *binary, const char *name)
+{
+    const uint32_t found = binary->exports ? binary->exports[export_slot(binary, name)] : 0;
+    return found ? &binary->functions[found - 1] : NULL;
+}
+
+void binary_index_exports(struct binary *binary, struct arena *arena)
+{
+    binary->export_slots = power_of_two_from(2 * binary->function_count + 1);
+    uint32_t *exports = ARENA_NEW(arena, uint32_t, binary->export_slots);
+    binary->exports = exports;
+    for (size_t i = 0; i < binary->function_count; i++) {
+        const struct function *function = &binary->functions[i];
+        if (function->local || function->old_version || !*function->name)
+            continue;
+        uint32_t *slot = &exports[export_slot(binary, function->name)];
+        *slot = *slot ? *slot : (uint32_t)i + 1;
+    }
+}
 
 void binary_set_functions(struct binary *binary, struct arena *arena,
                           const struct function *functions, size_t count)

@@ -44,6 +44,8 @@ struct binary {
     struct loaded_section loader_relocations; /* .rela.dyn, if there is one */
     uint64_t entry;
     _Atomic uint8_t *returns; /* by function: what any thread has learnt of whether it returns */
+    const uint32_t *exports;  /* a hash table of functions by name: the index of each, plus 1 */
+    size_t export_slots;
     bool relocatable;
     bool data_only; /* binary_read() failed only because there is no code */
 };
@@ -51,6 +53,12 @@ struct binary {
 /* Replaces its functions. */
 void binary_set_functions(struct binary *binary, struct arena *arena,
                           const struct function *functions, size_t count);
+
+/* Prepares binary_export(), once the functions are final. */
+void binary_index_exports(struct binary *binary, struct arena *arena);
+
+/* What the dynamic linker would find in this file, or NULL. lookup.h also finds near misses. */
+const struct function *binary_export(const struct binary *binary, const char *name);
 
 /* The `size` bytes that the file holds for `address`, or NULL. */
 const uint8_t *binary_bytes(const struct binary *binary, uint64_t address, uint64_t size);

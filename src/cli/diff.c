@@ -148,8 +148,9 @@ static bool warn_of_blind_spots(const struct build builds[2], const struct loops
 static int report(struct arena *arena, const struct build builds[2],
                   const struct diff_options *options)
 {
-    const struct loops_diff diff = loops_diff_find(arena, options->request.model, &builds[0].survey,
-                                                   &builds[1].survey, options->threshold);
+    const struct loops_diff diff =
+        loops_diff_find(arena, options->request.model, &builds[0].survey, &builds[1].survey,
+                        options->threshold, options->all);
     const struct diff_view view = {.rows = diff.rows, .count = diff.count, .all = options->all};
     cli_print(diff_document(arena, &view), options->format.format);
     for (size_t i = 0; i < 2; i++) /* without the counts of rows, most of which are not shown */
@@ -165,6 +166,7 @@ static int compare_builds(struct arena *arena, struct diff_options *options)
     struct build builds[2] = {0};
     struct model *model = model_options_load(&options->model, &error);
     options->request.model = model;
+    options->request.unsimulated = true;
     bool read = model != NULL;
     for (size_t i = 0; read && i < 2; i++) {
         const struct catalogue_input input = {options->files[i], .member = options->member,

@@ -59,18 +59,6 @@ static bool decode_at(const struct explorer *explorer, uint64_t address,
                           address, instruction) == DECODE_OK;
 }
 
-/* What the dynamic linker would find in this file. lookup.h also searches for near misses. */
-static const struct function *find_exported(const struct binary *binary, const char *name)
-{
-    for (size_t i = 0; i < binary->function_count; i++) {
-        const struct function *function = &binary->functions[i];
-        if (!function->local && !function->old_version && *function->name == *name && *name &&
-            strcmp(function->name, name) == 0)
-            return function;
-    }
-    return NULL;
-}
-
 /* Checks the code that a call or a jump enters. */
 static bool enter(struct explorer *explorer, uint64_t address)
 {
@@ -109,7 +97,7 @@ static bool find_target(struct explorer *explorer, const struct instruction *ins
                                      ? "is chosen at run time"
                                      : "has an indirect jump");
     note_name(explorer, entry->name);
-    const struct function *function = find_exported(explorer->binary, entry->name);
+    const struct function *function = binary_export(explorer->binary, entry->name);
     if (!function)
         return give_up(explorer, IMPORTED);
     *target = function->address;

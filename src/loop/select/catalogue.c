@@ -91,8 +91,10 @@ static bool read_contents(struct catalogue *catalogue, struct arena *arena,
     }
     if (!objects_open(&catalogue->objects, arena, file, input->path, input->member, error))
         return false;
-    for (size_t i = 0; i < catalogue->objects.count; i++)
+    for (size_t i = 0; i < catalogue->objects.count; i++) {
         functions_discover(&catalogue->objects.items[i].binary, arena);
+        binary_index_exports(&catalogue->objects.items[i].binary, arena);
+    }
     struct stat status;
     if (catalogue->kind == FILE_ASSEMBLY)
         catalogue->comments = markers_from_symbols(arena, file);

@@ -80,8 +80,37 @@ static void judge_paths(struct diff_row *row, struct arena *arena, struct path_r
     arena_free(&scratch);
 }
 
-static void judge_all_paths(struct diff_row *rows, size_t count, struct arena *arena,
-                            const struct model *model, double threshold)
+static const struct loops_row *simulated(struct arena *arena, struct path_reader *reader,
+                                         const struct loops_row *row)
+{
+    if (!row || row->error)
+        return row;
+    struct loops_row *copy = ARENA_NEW(arena, struct loops_row, 1);
+    *copy = *row;
+    copy->result = path_reader_result(reader, row);
+    return copy;
+}
+
+static bool is_surely_same(const struct diff_row *row)
+{
+    return row->before && row->after && row->before->traits.code == row->after->traits.code &&
+           !memcmp(&row->before->fingerprint, &row->after->fingerprint, sizeof(struct key));
+}
+
+static void judge(struct diff_row *row, struct arena *arena, struct path_reader readers[2],
+                  double threshold, bool all)
+{
+    if (all || !is_surely_same(row)) {
+        row->before = simulated(arena, &readers[0], row->before);
+        row->after = simulated(arena, &readers[1], row->after);
+    }
+    if (row->before && row->after)
+        row->change = change_judge(row->before, row->after, threshold);
+    judge_paths(row, arena, readers, threshold);
+}
+
+static void judge_all(struct diff_row *rows, size_t count, struct arena *arena,
+                      const struct model *model, double threshold, bool all)
 {
     struct sensitivity_cache *cache = sensitivity_cache_new();
 #pragma omp parallel if (count > ROWS_AT_ONCE)
@@ -91,7 +120,7 @@ static void judge_all_paths(struct diff_row *rows, size_t count, struct arena *a
         struct arena kept = {0};
 #pragma omp for schedule(dynamic, ROWS_AT_ONCE) nowait
         for (size_t i = 0; i < count; i++)
-            judge_paths(&rows[i], &kept, readers, threshold);
+            judge(&rows[i], &kept, readers, threshold, all);
 #pragma omp critical(diff_arena)
         arena_adopt(arena, &kept);
         path_reader_free(&readers[0]);
@@ -117,7 +146,7 @@ static void count_compared(struct loops_diff *diff)
 
 struct loops_diff loops_diff_find(struct arena *arena, const struct model *model,
                                   const struct loops_survey *old_survey,
-                                  const struct loops_survey *new_survey, double threshold)
+                                  const struct loops_survey *new_survey, double threshold, bool all)
 {
     struct build before = {0}, after = {0};
     list_loops(&before, arena, old_survey);
@@ -139,14 +168,12 @@ struct loops_diff loops_diff_find(struct arena *arena, const struct model *model
                                  after.rows[i],
                                  {VERDICT_ADDED, NAN, NAN, NAN, NULL, false},
                                  .guessed = loop->guessed};
-        if (loop->partner == PAIRING_NONE)
-            continue;
-        row->before = before.rows[loop->partner];
-        row->change = change_judge(row->before, row->after, threshold);
+        if (loop->partner != PAIRING_NONE)
+            row->before = before.rows[loop->partner];
     }
     for (size_t i = 0; i < count; i++)
         rows[i].place = i;
-    judge_all_paths(rows, count, arena, model, threshold);
+    judge_all(rows, count, arena, model, threshold, all);
     qsort(rows, count, sizeof *rows, compare_rows);
     struct loops_diff diff = {rows, .count = count};
     count_compared(&diff);

@@ -21,11 +21,13 @@ struct loops_diff {
 };
 
 /*
- * The surveys were made for `model`, and without a profile. `threshold` is as for change_judge().
- * The rows point into the surveys. Works in OpenMP threads.
+ * The surveys were made for `model`, `unsimulated` and without a profile. `threshold` is as for
+ * change_judge(). A loop that is surely the same gets its figures only with `all`. The rows point
+ * into the surveys. Works in OpenMP threads.
  */
 struct loops_diff loops_diff_find(struct arena *arena, const struct model *model,
                                   const struct loops_survey *old_survey,
-                                  const struct loops_survey *new_survey, double threshold);
+                                  const struct loops_survey *new_survey, double threshold,
+                                  bool all);
 
 #endif

@@ -128,6 +128,17 @@ static bool simulate(struct path_reader *reader, struct path_version *version,
     return true;
 }
 
+struct sensitivity path_reader_result(struct path_reader *reader, const struct loops_row *row)
+{
+    const struct loop_code code = find_code(reader, row);
+    struct path_version first = {.number = 1};
+    struct notes warnings = {0};
+    struct error never; /* the survey came as far */
+    arena_reset(&reader->path_arena);
+    simulate(reader, &first, &warnings, &code, &never);
+    return first.row.result;
+}
+
 struct path_versions path_reader_versions(struct path_reader *reader, struct arena *arena,
                                           const struct loops_row *row)
 {

@@ -33,6 +33,9 @@ void path_reader_free(struct path_reader *reader);
 /* A hash of the instructions on all paths of the row's loop, with the callees that are followed. */
 uint64_t path_reader_code(struct path_reader *reader, const struct loops_row *row);
 
+/* The result that an `unsimulated` survey left out of a row without an error. */
+struct sensitivity path_reader_result(struct path_reader *reader, const struct loops_row *row);
+
 /* All of them, or where they are many, enough to pass through all its code. */
 struct path_versions path_reader_versions(struct path_reader *reader, struct arena *arena,
                                           const struct loops_row *row);

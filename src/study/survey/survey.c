@@ -9,6 +9,7 @@
 #include "study/limits/bottleneck.h"
 #include "study/notes.h"
 #include "study/place/fitting.h"
+#include "study/survey/fingerprint.h"
 #include "study/survey/sensitivity_cache.h"
 
 #include <inttypes.h>
@@ -97,6 +98,10 @@ static bool predict(struct surveyor *surveyor, struct loops_row *row, struct not
         return false;
     study_keep_lines(&study, arena);
     notes_add_fallbacks(warnings, arena, &study);
+    if (request->unsimulated) {
+        row->fingerprint = fingerprint_of(&study);
+        return true;
+    }
     row->result = sensitivity_cache_find(surveyor->cache, arena, surveyor->engine, &study);
     if (request->ranges && !find_range(surveyor, row, study, error))
         return false;

@@ -2,6 +2,7 @@
 #ifndef UFS_STUDY_SURVEY_SURVEY_H
 #define UFS_STUDY_SURVEY_SURVEY_H
 
+#include "base/key_table.h"
 #include "base/shard.h"
 #include "loop/select/searched.h"
 #include "loop/traits.h"
@@ -22,7 +23,8 @@ struct loops_row {
     uint32_t depth;              /* 1 if no loop of its function is around it; 0 if not known */
     const char *part;            /* "body", "remainder" or "fallback" of one source loop */
     uint32_t width;              /* bits of the widest packed operation, or 0 */
-    struct sensitivity result;   /* unless there is an error */
+    struct sensitivity result;   /* unless there is an error, or the survey was `unsimulated` */
+    struct key fingerprint;      /* of all that decides the result, only in such a survey */
     /* If they were asked for, and there is no error: */
     struct range range; /* without its studies and names */
     double in_l1;       /* as `result` has the cycles and the bottleneck under the placement */
@@ -49,6 +51,7 @@ struct survey_request {
     struct loop_query query;
     struct shard shard;
     const struct profiled_run *run; /* only its loops with samples, and what memory costs each */
+    bool unsimulated;               /* a path reader will simulate the loops that matter */
     bool ranges;                    /* in place of a warning that a loop has several paths */
     /* With `ranges` and without a run. Each loop takes those specs that it has a WHO for. */
     struct placement_request placement;
