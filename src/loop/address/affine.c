@@ -1,5 +1,6 @@
 #include "loop/address/affine.h"
 
+#include "base/number_table.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -21,6 +22,17 @@ enum node_kind {
 struct list {
     uint32_t symbol, rest;
     uint64_t factor;
+};
+
+/* sum = left + factor * right */
+struct addition {
+    uint64_t factor;
+    uint32_t left, right, sum;
+};
+
+enum {
+    MANY_NODES = 128, /* from here on, recent additions are kept */
+    ADDITION_BITS = 10,
 };
 
 static uint64_t pack(uint32_t low, uint32_t high)
@@ -47,9 +59,8 @@ static uint32_t intern(struct algebra *algebra, const struct key *key, uint32_t 
     *added = NULL;
     if (number == count) {
         const struct affine_facts a = affine_facts(algebra, left), b = affine_facts(algebra, right);
-        algebra->facts = arena_grow(algebra->table.arena, algebra->facts, count, &algebra->capacity,
-                                    sizeof *algebra->facts);
-        *added = &algebra->facts[number];
+        size_t facts = count;
+        *added = ARENA_APPEND(algebra->table.arena, algebra->facts, facts, algebra->capacity);
         **added = (struct affine_facts){.load_depth = MAX(a.load_depth, b.load_depth),
                                         .newest_load = MAX(a.newest_load, b.newest_load),
                                         .source = algebra->instruction,
@@ -208,6 +219,21 @@ static uint32_t add_sums(struct algebra *algebra, uint32_t left, uint32_t right,
     return symbol_of(algebra, &(struct key){{NODE_LONG_SUM, sum}}, sum, 0).sum;
 }
 
+/* A search for a fixed point makes the same sums over and over. */
+static uint32_t add_sums_again(struct algebra *algebra, uint32_t left, uint32_t right,
+                               uint64_t factor)
+{
+    if (algebra->table.count < MANY_NODES)
+        return add_sums(algebra, left, right, factor);
+    if (!algebra->additions)
+        algebra->additions = ARENA_NEW(algebra->table.arena, struct addition, 1 << ADDITION_BITS);
+    struct addition *known =
+        &algebra->additions[number_hash(pack(left, right) + factor) >> (64 - ADDITION_BITS)];
+    if (known->left != left || known->right != right || known->factor != factor)
+        *known = (struct addition){factor, left, right, add_sums(algebra, left, right, factor)};
+    return known->sum;
+}
+
 struct affine affine_add(struct algebra *algebra, struct affine left, struct affine right,
                          uint64_t factor)
 {
@@ -216,8 +242,13 @@ struct affine affine_add(struct algebra *algebra, struct affine left, struct aff
     if (!left.sum && factor == 1)
         left.sum = right.sum;
     else if (right.sum)
-        left.sum = add_sums(algebra, left.sum, right.sum, factor);
+        left.sum = add_sums_again(algebra, left.sum, right.sum, factor);
     return left;
+}
+
+uint32_t affine_newest_symbol(const struct algebra *algebra, uint32_t sum)
+{
+    return list_of(algebra, sum).symbol;
 }
 
 int64_t affine_ratio(struct algebra *algebra, struct affine value, struct affine unit)

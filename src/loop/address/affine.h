@@ -42,7 +42,8 @@ struct algebra {
     struct key_table table;
     struct affine_facts *facts; /* of sum n at n - 1 */
     size_t capacity;
-    uint32_t instruction; /* the source of the opaque symbols that are made next */
+    struct addition *additions; /* recent ones, by a hash; or NULL */
+    uint32_t instruction;       /* the source of the opaque symbols that are made next */
 };
 
 static inline struct affine affine_constant(uint64_t constant)
@@ -96,6 +97,9 @@ struct affine_term {
 /* Lists the terms of a sum, the newest symbol first, and returns how many there are. */
 uint32_t affine_terms(const struct algebra *algebra, uint32_t sum,
                       struct affine_term terms[AFFINE_MAX_TERMS]);
+
+/* The first of them, or 0. */
+uint32_t affine_newest_symbol(const struct algebra *algebra, uint32_t sum);
 
 /* left + factor * right */
 struct affine affine_add(struct algebra *algebra, struct affine left, struct affine right,

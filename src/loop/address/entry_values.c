@@ -51,9 +51,13 @@ static bool states_equal(const struct prelude_state *a, const struct prelude_sta
 /* Whether a value that moves from `from` by `distance` may get into another array. */
 static bool leaps(struct prelude *prelude, struct affine from, struct affine distance)
 {
-    const struct symbol *global = symbols_find(prelude->globals, from.constant);
-    if (global && !distance.sum && !from.sum && prelude->globals->absolute)
-        return global != symbols_find(prelude->globals, from.constant + distance.constant);
+    if (!distance.sum) {
+        const bool absolute = !from.sum && prelude->globals && prelude->globals->absolute;
+        const struct symbol *global =
+            absolute ? symbols_find(prelude->globals, from.constant) : NULL;
+        return global &&
+               global != symbols_find(prelude->globals, from.constant + distance.constant);
+    }
     struct affine_term terms[AFFINE_MAX_TERMS];
     for (uint32_t n = affine_terms(&prelude->algebra, distance.sum, terms); n--;) {
         const struct entry_symbol *symbol = &prelude_about(prelude, terms[n].symbol)->entry;
@@ -64,17 +68,26 @@ static bool leaps(struct prelude *prelude, struct affine from, struct affine dis
     return false;
 }
 
+/* How far each variable has moved where ways meet. */
+struct moves {
+    struct affine of[PRELUDE_VARIABLES]; /* one value for the distances on all ways */
+    uint32_t newest[PRELUDE_VARIABLES];  /* its newest symbol, which its multiples share */
+    uint32_t moved, unlike, leaping;     /* a bit per variable; `unlike`: its ways differ */
+};
+_Static_assert(PRELUDE_VARIABLES <= 32, "each has a bit");
+
 /* The first variable with the least move of which that of `own` is a multiple, and which multiple.
  */
-static uint32_t find_pacer(struct algebra *algebra, const struct affine *moves, uint32_t own,
+static uint32_t find_pacer(struct algebra *algebra, const struct moves *moves, uint32_t own,
                            int64_t *factor)
 {
     uint32_t pacer = own;
     *factor = 0;
-    for (uint32_t n = REGISTER_RAX; n < PRELUDE_VARIABLES; n++) {
-        if (!moves[n].sum && !moves[n].constant)
+    for (uint32_t rest = moves->moved; rest; rest &= rest - 1) {
+        const uint32_t n = (uint32_t)__builtin_ctz(rest);
+        if (moves->newest[n] != moves->newest[own])
             continue;
-        const int64_t ratio = affine_ratio(algebra, moves[own], moves[n]);
+        const int64_t ratio = affine_ratio(algebra, moves->of[own], moves->of[n]);
         if (llabs(ratio) > llabs(*factor)) {
             *factor = ratio;
             pacer = n;
@@ -84,49 +97,61 @@ static uint32_t find_pacer(struct algebra *algebra, const struct affine *moves, 
     return pacer;
 }
 
+/* Adds the distances from `state` to that of one more way, and loses what that way has lost. */
+static void add_way(struct prelude *prelude, struct moves *moves, struct prelude_state *state,
+                    const struct prelude_state *way, bool first)
+{
+    for (uint32_t n = REGISTER_RAX; n < PRELUDE_FIRST_SLOT + prelude->slot_count; n++) {
+        const struct affine own = state->of[n], other = way->of[n];
+        const uint32_t bit = 1U << n;
+        if (other.sum == PRELUDE_LOST || own.sum == PRELUDE_LOST) {
+            state->of[n] = other.sum == PRELUDE_LOST ? other : own;
+            moves->moved &= ~bit;
+            continue;
+        }
+        struct affine distance = {0};
+        if (!affine_equal(own, other)) {
+            distance = affine_add(&prelude->algebra, other, own, UINT64_MAX);
+            if (!(moves->leaping & bit) && leaps(prelude, own, distance))
+                moves->leaping |= bit;
+        } else if (!(moves->moved & bit)) {
+            continue;
+        }
+        const struct affine before = moves->moved & bit ? moves->of[n] : affine_constant(0);
+        moves->unlike |= !first && !affine_equal(before, distance) ? bit : 0;
+        moves->of[n] = moves->unlike & bit
+                           ? affine_apply(&prelude->algebra, AT_START, before, distance)
+                           : distance;
+        moves->moved |= bit;
+    }
+}
+
 /* Joins the states of the block's sources that come `backwards`, or the others, into `state`. */
 static void join(struct finder *finder, struct prelude_state *state, uint32_t place, bool backwards)
 {
     struct prelude *prelude = &finder->prelude;
     const struct approach_block *block = &finder->approach.blocks[place];
-    struct affine moves[PRELUDE_VARIABLES] = {{0}}; /* one value for the distances on all ways */
-    bool alike[PRELUDE_VARIABLES], leaping[PRELUDE_VARIABLES] = {false};
+    struct moves moves;
+    moves.moved = moves.unlike = moves.leaping = 0;
     uint32_t ways = 0;
-    for (const uint32_t *at = block->sources; at < block->sources + block->source_count; at++) {
-        if ((*at >= place) != backwards || !finder->visits[*at].reached)
-            continue;
-        for (uint32_t n = REGISTER_RAX; n < PRELUDE_VARIABLES; n++) {
-            const struct affine own = state->of[n], other = finder->visits[*at].after.of[n];
-            if (other.sum == PRELUDE_LOST)
-                state->of[n] = other;
-            if (state->of[n].sum == PRELUDE_LOST)
-                continue;
-            struct affine distance = {0};
-            if (!affine_equal(own, other)) {
-                distance = affine_add(&prelude->algebra, other, own, UINT64_MAX);
-                leaping[n] |= leaps(prelude, own, distance);
-            }
-            alike[n] = !ways || (alike[n] && affine_equal(moves[n], distance));
-            moves[n] =
-                alike[n] ? distance : affine_apply(&prelude->algebra, AT_START, moves[n], distance);
-        }
-        ways++;
-    }
-    for (uint32_t n = REGISTER_RAX; n < PRELUDE_VARIABLES; n++)
-        if (state->of[n].sum == PRELUDE_LOST)
-            moves[n] = affine_constant(0);
-    for (uint32_t n = REGISTER_RAX; n < PRELUDE_VARIABLES; n++) {
-        if (!moves[n].sum && !moves[n].constant)
-            continue;
+    for (const uint32_t *at = block->sources; at < block->sources + block->source_count; at++)
+        if ((*at >= place) == backwards && finder->visits[*at].reached)
+            add_way(prelude, &moves, state, &finder->visits[*at].after, !ways++);
+    for (uint32_t rest = moves.moved; rest; rest &= rest - 1)
+        moves.newest[__builtin_ctz(rest)] =
+            affine_newest_symbol(&prelude->algebra, moves.of[__builtin_ctz(rest)].sum);
+    for (uint32_t rest = moves.moved; rest; rest &= rest - 1) {
+        const uint32_t n = (uint32_t)__builtin_ctz(rest);
         int64_t factor;
-        const uint32_t first = find_pacer(&prelude->algebra, moves, n, &factor);
+        const uint32_t first = find_pacer(&prelude->algebra, &moves, n, &factor);
         const struct affine moved =
             prelude_symbol(prelude, ENTRY_MOVED, 2 * (uint64_t)place + backwards, first);
         struct prelude_symbol *about = prelude_about(prelude, moved.sum);
-        about->entry.leaps |= leaping[n];
+        about->entry.leaps |= moves.leaping >> n & 1;
         about->entry.own = backwards && block->block == finder->loop->header;
-        about->entry.has_step = backwards && alike[n];
-        about->step = affine_add(&prelude->algebra, moves[first], moved, UINT64_MAX);
+        about->entry.has_step = backwards && !(moves.unlike >> n & 1);
+        if (about->entry.has_step)
+            about->step = affine_add(&prelude->algebra, moves.of[first], moved, UINT64_MAX);
         state->of[n] = affine_add(&prelude->algebra, state->of[n], moved, (uint64_t)factor);
     }
 }
