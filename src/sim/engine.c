@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* What stands for the ROB when that is unlimited, and the least that counts for any. */
@@ -19,7 +20,7 @@ enum {
     LEAST_PERIODS = 4,
     MOST_STAGES = 32,
     LEAST_ITERATIONS = 10,
-    LEAST_BEAT_ITERATIONS = 8,
+    LEAST_BEAT_ITERATIONS = 6,
     /* One iteration of so many ops fills the machine many times: it warms up, and a period counts.
      */
     LONG_BODY_OPS = 8 << 10,
@@ -37,7 +38,7 @@ static const double stage_growth = 1.25, least_warm_up = 0.25, most_warm_up = 0.
  * A run also ends once this share of it has kept a beat, and it has filled the machine so often.
  * After a miss a whole window retires at one beat, so a run with misses must show more.
  */
-static const double beat_share = 0.6, beat_fills = 1.2, beat_fills_with_misses = 3.4;
+static const double beat_share = 0.6, beat_fills = 0.75, beat_fills_with_misses = 2.5;
 
 struct engine {
     struct arena arena;
@@ -155,9 +156,10 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
     };
 }
 
-static void run_step(struct run *run, struct checkpoint *checkpoint)
+/* Returns where its events went: to the log, or else to `events`, which may be NULL. */
+static const struct event *run_step(struct run *run, struct event *events,
+                                    struct checkpoint *checkpoint)
 {
-    struct event *events = NULL;
     if (run->log) {
         struct run_log *log = run->log;
         const size_t uops = run->job->program->uop_count;
@@ -176,13 +178,14 @@ static void run_step(struct run *run, struct checkpoint *checkpoint)
     else
         pipeline_step(run->pipeline, events, checkpoint);
     run->done++;
+    return events;
 }
 
 static void run_until(struct run *run, uint64_t iterations)
 {
     struct checkpoint checkpoint;
     while (run->done < iterations)
-        run_step(run, &checkpoint);
+        run_step(run, NULL, &checkpoint);
 }
 
 /* Returns the period of the machine's state, or 0 if that has not recurred by then. */
@@ -191,7 +194,7 @@ static uint64_t run_to_recurrence(struct run *run, uint64_t iterations)
     uint64_t recurrence = 0;
     while (!recurrence && run->done < iterations) {
         struct checkpoint checkpoint;
-        run_step(run, &checkpoint);
+        run_step(run, NULL, &checkpoint);
         recurrence = steady_add(run->steady, &checkpoint);
     }
     return recurrence;
@@ -210,13 +213,45 @@ static struct mark mark_of(const struct run *run)
     return (struct mark){run->done, pipeline_mark(run->pipeline, run->arena)};
 }
 
+/* Runs so many iterations, and returns the events of the last. */
+static const struct event *run_and_watch(struct run *run, uint64_t iterations)
+{
+    const size_t uops = run->job->program->uop_count;
+    struct event *events = ARENA_NEW_RAW(run->arena, struct event, uops);
+    while (iterations--) {
+        struct checkpoint checkpoint;
+        const struct event *logged = run_step(run, iterations ? NULL : events, &checkpoint);
+        if (!iterations && logged != events)
+            memcpy(events, logged, uops * sizeof *events);
+        steady_add(run->steady, &checkpoint);
+    }
+    return events;
+}
+
+/*
+ * A beat must hold a while longer, in which no uop may fall behind it: one that does is hidden by
+ * another's longer latency, but will set the pace in the end.
+ */
 static void look_for_beat(struct run *run)
 {
     const uint64_t count = MAX((uint64_t)(beat_share * (double)run->done), LEAST_BEAT_ITERATIONS);
     if (run->beat_cycles > 0 || run->done < run->least_for_beat || count >= run->done)
         return;
     const uint64_t beat = steady_beat(run->steady, count);
-    run->beat_cycles = beat ? steady_exact_cycles(run->steady, beat) : 0;
+    const uint64_t trial =
+        beat ? (MAX(count / 2, LEAST_BEAT_ITERATIONS) + beat - 1) / beat * beat : 0;
+    if (!beat || run->done + run->period + trial >= run->length)
+        return;
+    const struct event *before = run_and_watch(run, run->period);
+    const struct event *after = run_and_watch(run, trial);
+    if (steady_beat(run->steady, count + run->period + trial) != beat)
+        return;
+    const double cycles = steady_exact_cycles(run->steady, beat);
+    for (uint32_t n = 0; n < run->job->program->uop_count; n++)
+        if ((double)(int64_t)(after[n].completed - before[n].completed) >
+            cycles * (double)trial + 0.5)
+            return;
+    run->beat_cycles = cycles;
 }
 
 /*

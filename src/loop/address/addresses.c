@@ -93,7 +93,7 @@ static bool run_from_entry(const struct run *run)
     struct addresses *addresses = run->addresses;
     struct symbolic machine = {
         .algebra = &addresses->algebra, .streams = run->streams, .memory.blocks.arena = run->arena};
-    key_table_clear(&addresses->algebra.table);
+    algebra_clear(&addresses->algebra);
     for (variable_set rest = run->slice.inputs; rest; rest &= rest - 1) {
         const unsigned variable = (unsigned)__builtin_ctzll(rest);
         if (run->loop->entry && reg_is_general(variable))

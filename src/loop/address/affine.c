@@ -45,6 +45,12 @@ static const uint64_t *words_of(const struct algebra *algebra, uint32_t sum)
     return algebra->table.keys[sum - 1].words;
 }
 
+void algebra_clear(struct algebra *algebra)
+{
+    key_table_clear(&algebra->table);
+    algebra->additions = NULL;
+}
+
 struct affine_facts affine_facts(const struct algebra *algebra, uint32_t sum)
 {
     return sum ? algebra->facts[sum - 1] : (struct affine_facts){.zero_bits = 64};

@@ -46,6 +46,9 @@ struct algebra {
     uint32_t instruction;       /* the source of the opaque symbols that are made next */
 };
 
+/* Forgets them all, and keeps most of the memory. */
+void algebra_clear(struct algebra *algebra);
+
 static inline struct affine affine_constant(uint64_t constant)
 {
     return (struct affine){.constant = constant};

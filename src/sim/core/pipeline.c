@@ -125,9 +125,9 @@ void pipeline_step(struct pipeline *pipeline, struct event *events, struct check
     pipeline->signature = pipeline->store_signature = 0;
     if (pipeline->fills)
         fills_begin(pipeline->fills, pipeline->iteration);
-    walk_stretch(pipeline,
-                 &(struct stretch){0, pipeline->program->uop_count, pipeline->delivery_row,
-                                   redirects_of(pipeline->job, pipeline->iteration), events});
+    walk_ops(pipeline,
+             &(struct walk_part){0, pipeline->program->uop_count, pipeline->delivery_row,
+                                 redirects_of(pipeline->job, pipeline->iteration), events});
     next_iteration(pipeline);
     const uint64_t signature = sign_iteration(pipeline);
     const uint64_t finished = MAX(pipeline->front.retired, pipeline->stores.commit_cycle);
@@ -139,19 +139,19 @@ void pipeline_step(struct pipeline *pipeline, struct event *events, struct check
 void pipeline_step_after_warm_up(struct pipeline *pipeline, struct event *events)
 {
     const struct program *program = pipeline->program;
-    struct stretch stretch = {0, 0, pipeline->delivery, redirects_of(pipeline->job, 0), events};
+    struct walk_part part = {0, 0, pipeline->delivery, redirects_of(pipeline->job, 0), events};
     for (uint32_t op = 0; op < program->warm_up_ops; op++)
-        stretch.end_uop += program->ops[op].uop_count;
+        part.end_uop += program->ops[op].uop_count;
     if (pipeline->fills)
         fills_begin(pipeline->fills, 0);
-    walk_stretch(pipeline, &stretch);
+    walk_ops(pipeline, &part);
 
     pipeline->counted_from = pipeline_elapsed(pipeline);
     pipeline_reset_counters(pipeline);
-    stretch.first_uop = stretch.end_uop;
-    stretch.end_uop = program->uop_count;
-    stretch.delivery = stretch.delivery ? stretch.delivery + program->warm_up_ops : NULL;
-    walk_stretch(pipeline, &stretch);
+    part.first_uop = part.end_uop;
+    part.end_uop = program->uop_count;
+    part.delivery = part.delivery ? part.delivery + program->warm_up_ops : NULL;
+    walk_ops(pipeline, &part);
     next_iteration(pipeline);
 }
 

@@ -246,16 +246,16 @@ ALWAYS_INLINE void redirect(struct pipeline *p, struct walk *w)
     p->delivered = resumed - 1; /* the next op comes its usual gap after this */
 }
 
-ALWAYS_INLINE void walk(struct pipeline *p, const struct stretch *stretch, struct event *events)
+ALWAYS_INLINE void walk(struct pipeline *p, const struct walk_part *part, struct event *events)
 {
-    uint32_t at = stretch->first_uop;
-    struct walk w = {p->front,          p->steps + at, p->binding_row + at,
-                     stretch->delivery, events,        .signature = p->signature};
-    while (at < stretch->end_uop) {
-        const bool *redirects = stretch->redirects;
+    uint32_t at = part->first_uop;
+    struct walk w = {p->front,       p->steps + at, p->binding_row + at,
+                     part->delivery, events,        .signature = p->signature};
+    while (at < part->end_uop) {
+        const bool *redirects = part->redirects;
         const bool *mispredicted =
-            redirects ? memchr(redirects + at, true, stretch->end_uop - at) : NULL;
-        at = mispredicted ? (uint32_t)(mispredicted - redirects) + 1 : stretch->end_uop;
+            redirects ? memchr(redirects + at, true, part->end_uop - at) : NULL;
+        at = mispredicted ? (uint32_t)(mispredicted - redirects) + 1 : part->end_uop;
         for (const struct step *end = p->steps + at; w.step < end; w.step++, w.binding++) {
             /* From the first copy the compiler drops the rules that cannot apply. */
             if (!events && w.step->traits == STEP_PLAIN)
@@ -272,15 +272,15 @@ ALWAYS_INLINE void walk(struct pipeline *p, const struct stretch *stretch, struc
 }
 
 /* A copy of its own, so that the events cost nothing when they are off. */
-__attribute__((noinline)) static void walk_logged(struct pipeline *p, const struct stretch *stretch)
+__attribute__((noinline)) static void walk_logged(struct pipeline *p, const struct walk_part *part)
 {
-    walk(p, stretch, stretch->events + stretch->first_uop);
+    walk(p, part, part->events + part->first_uop);
 }
 
-void walk_stretch(struct pipeline *pipeline, const struct stretch *stretch)
+void walk_ops(struct pipeline *pipeline, const struct walk_part *part)
 {
-    if (stretch->events)
-        walk_logged(pipeline, stretch);
+    if (part->events)
+        walk_logged(pipeline, part);
     else
-        walk(pipeline, stretch, NULL);
+        walk(pipeline, part, NULL);
 }
