@@ -224,6 +224,7 @@ static void allocate(struct class_table *table, const struct xml_document *docum
     }
     table->classes = ARENA_NEW(arena, struct class_definition, classes);
     table->forms = ARENA_NEW(arena, struct form, forms);
+    table->matches = arena_alloc(arena, CLASS_TABLE_MATCHES, sizeof *table->matches);
     table->links = ARENA_NEW(arena, struct form_link, mnemonics);
     name_index_reserve(&table->class_index, classes, arena);
     /* Many mnemonics have several forms. */

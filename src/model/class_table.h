@@ -60,9 +60,14 @@ struct form_link {
     uint32_t form, next;
 };
 
+enum {
+    CLASS_TABLE_MATCHES = 1024
+};
+
 struct class_table {
     struct class_definition *classes;
     struct form *forms;
+    _Atomic uint64_t *matches; /* CLASS_TABLE_MATCHES that any thread has found: see classify.c */
     struct form_link *links;
     uint32_t class_count, form_count, link_count;
     struct name_index class_index;

@@ -1,21 +1,27 @@
 /* From an instruction to its class and timing on a core, or to the extension that the core lacks.
  */
+#include "base/number_table.h"
 #include "base/util.h"
 #include "model/class_list.h"
 #include "model/internal.h"
 #include "model/model.h"
+
+#include <stdatomic.h>
+#include <string.h>
 
 struct shape {
     const struct instruction *instruction;
     unsigned traits, addresses; /* enum trait, enum address_trait */
     unsigned vector_bits;       /* of its widest vector register, or 0 */
     unsigned bits;              /* the width that picks its timing */
+    uint64_t operands;          /* a hash of what patterns see of them */
 };
 
 struct match {
     const struct form *form; /* or NULL */
     extension_set needs;
     unsigned rank;
+    bool stripped; /* the form has the instruction's mnemonic without its `v` */
 };
 
 static unsigned address_traits(const struct address *address, bool displaced)
@@ -24,6 +30,11 @@ static unsigned address_traits(const struct address *address, bool displaced)
         return address->rip_relative ? ADDRESS_RIP : 0;
     return ADDRESS_INDEXED | (address->scale > 1 ? ADDRESS_SCALED : 0U) |
            (address->base != REGISTER_NONE && displaced ? ADDRESS_THREE_PART : 0U);
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    return number_hash((hash ^ hash >> 32) + word);
 }
 
 static struct shape shape_of(const struct instruction *instruction)
@@ -36,6 +47,7 @@ static struct shape shape_of(const struct instruction *instruction)
     };
     for (size_t i = 0; i < instruction->explicit_count; i++) {
         const struct operand *operand = &instruction->operands[i];
+        shape.operands = mix(shape.operands, pattern_view_of(operand));
         if (operand->kind == OPERAND_IMMEDIATE)
             continue;
         if (!shape.bits)
@@ -61,26 +73,30 @@ static bool form_fits(const struct form *form, const struct shape *shape)
            (!form->operands || pattern_matches(form->operands, shape->instruction));
 }
 
-/* `stripped`: the form has the instruction's mnemonic without its `v`. */
-static void match_form(const struct form *form, bool stripped, const struct shape *shape,
-                       struct match *best)
+static struct match match_of(const struct form *form, bool stripped, const struct shape *shape)
 {
-    if (stripped && !form->vex && !form->evex)
-        return;
     const bool evex = shape->traits & TRAIT_EVEX;
     extension_set needs = evex && form->evex ? form->evex : form->isa;
     if (stripped)
         needs = evex ? form->evex : form->vex;
     /* Of forms with as many conditions, one that speaks of this encoding comes first. */
     const unsigned rank = 2U * form->condition_count + (!stripped || needs);
-    const bool beaten =
-        best->form && (rank < best->rank || (rank == best->rank && form > best->form));
-    if (beaten || !form_fits(form, shape))
-        return;
     /* AVX has the 128-bit forms of the integer instructions that AVX2 widened. */
     if (stripped && !evex && shape->vector_bits < 256)
         needs &= ~EXTENSION_BIT(EXTENSION_AVX2);
-    *best = (struct match){form, needs, rank};
+    return (struct match){form, needs, rank, stripped};
+}
+
+static void match_form(const struct form *form, bool stripped, const struct shape *shape,
+                       struct match *best)
+{
+    if (stripped && !form->vex && !form->evex)
+        return;
+    const struct match match = match_of(form, stripped, shape);
+    const bool beaten =
+        best->form && (match.rank < best->rank || (match.rank == best->rank && form > best->form));
+    if (!beaten && form_fits(form, shape))
+        *best = match;
 }
 
 static void match_mnemonic(const struct class_table *table, struct span mnemonic, bool stripped,
@@ -104,6 +120,31 @@ static struct match find_match(const struct class_table *table, struct span mnem
     if (!(shape->traits & TRAIT_LEGACY) && span_skip(&mnemonic, "v"))
         match_mnemonic(table, mnemonic, true, shape, &best);
     return best;
+}
+
+/*
+ * For the instruction's own mnemonic. A few hundred shapes make up most code, so the table keeps
+ * each match in a word: a hash of all that decides it, and below that the form and `stripped`.
+ */
+static struct match recall_match(const struct class_table *table, const struct shape *shape)
+{
+    const uint64_t low_bits = (1 << 20) - 1;
+    uint64_t words[MNEMONIC_SIZE / sizeof(uint64_t)];
+    memcpy(words, shape->instruction->mnemonic, sizeof words);
+    uint64_t hash = mix(shape->operands, (uint64_t)shape->traits << 32 | shape->addresses);
+    for (size_t n = 0; n < COUNT_OF(words); n++)
+        hash = mix(hash, words[n]);
+    _Atomic uint64_t *slot = &table->matches[(hash ^ hash >> 32) % CLASS_TABLE_MATCHES];
+    const uint64_t kept = atomic_load_explicit(slot, memory_order_relaxed);
+    if (kept && (kept ^ hash) <= low_bits)
+        return match_of(&table->forms[(kept & low_bits) / 2], kept % 2, shape);
+
+    const struct match match = find_match(table, span_of(shape->instruction->mnemonic), shape);
+    const uint64_t found =
+        match.form ? 2 * (uint64_t)(match.form - table->forms) + match.stripped : UINT64_MAX;
+    if (found <= low_bits)
+        atomic_store_explicit(slot, (hash & ~low_bits) | found, memory_order_relaxed);
+    return match;
 }
 
 /* Whether an EVEX instruction has one length only, so that it does without AVX512VL. */
@@ -162,13 +203,12 @@ static bool classify(const struct model *model, const struct instruction *instru
 {
     const struct model_base *base = model->base;
     const struct shape shape = shape_of(instruction);
-    const struct span mnemonic = span_of(instruction->mnemonic);
-    struct match match = find_match(&base->table, mnemonic, &shape);
+    struct match match = recall_match(&base->table, &shape);
 
     const char *alias = NULL;
     const extension_set missing = missing_extensions(base->extensions, &shape, match.needs);
     if (missing && error) {
-        const uint32_t number = name_index_find(&base->alias_index, mnemonic);
+        const uint32_t number = name_index_find(&base->alias_index, span_of(instruction->mnemonic));
         if (number == NAME_ABSENT)
             return fail_missing(base, instruction->mnemonic, missing, error);
         alias = base->aliases[number].as;
@@ -208,8 +248,7 @@ struct classification model_stand_in(const struct model *model,
 struct identity model_identify(const struct model *model, const struct instruction *instruction)
 {
     const struct shape shape = shape_of(instruction);
-    const struct match match =
-        find_match(&model->base->table, span_of(instruction->mnemonic), &shape);
+    const struct match match = recall_match(&model->base->table, &shape);
     return (struct identity){
         .class_id = match.form ? match.form->class_id : NAME_ABSENT,
         .bits = shape.bits,

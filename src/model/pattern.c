@@ -1,5 +1,6 @@
 #include "model/pattern.h"
 
+#include "base/util.h"
 #include "model/value.h"
 
 enum test {
@@ -15,6 +16,10 @@ enum test {
     TEST_CL,
     TEST_CONSTANT,
     TEST_REST, /* `...` */
+};
+
+enum {
+    MOST_CONSTANT = 1
 };
 
 static const char letters[] = "rvmkxsti*";
@@ -38,7 +43,7 @@ static bool compile_test(struct span text, struct pattern *pattern, struct error
         if (pattern->test == TEST_IMMEDIATE)
             pattern->test = TEST_CONSTANT;
         const bool valid = pattern->test == TEST_CONSTANT
-                               ? value_parse_whole(digits, 0, 1, &number, error)
+                               ? value_parse_whole(digits, 0, MOST_CONSTANT, &number, error)
                                : pattern->test <= TEST_MEMORY &&
                                      value_parse_whole(digits, 8, UINT16_MAX, &number, error);
         pattern->number = (uint16_t)number;
@@ -109,6 +114,20 @@ static bool passes(const struct pattern *pattern, const struct operand *operand)
         break;
     }
     return true;
+}
+
+uint32_t pattern_view_of(const struct operand *operand)
+{
+    const unsigned reg = operand->reg;
+    /* One register stands for all that passes() takes alike. */
+    const unsigned like = reg_is_vector(reg)                           ? REGISTER_V0
+                          : reg_is_general(reg) && reg != REGISTER_RCX ? REGISTER_RAX
+                                                                       : reg;
+    const unsigned detail = operand->kind == OPERAND_REGISTER ? 2 * like + operand->high_byte
+                            : operand->kind == OPERAND_IMMEDIATE
+                                ? (unsigned)MIN((uint64_t)operand->immediate, MOST_CONSTANT + 1)
+                                : 0;
+    return (uint32_t)operand->bits << 16 | detail << 2 | operand->kind;
 }
 
 bool pattern_matches(const struct pattern *pattern, const struct instruction *instruction)

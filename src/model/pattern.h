@@ -13,4 +13,7 @@ const struct pattern *pattern_compile(const char *text, struct arena *arena, str
 /* Whether any of the patterns fits the instruction's explicit operands. */
 bool pattern_matches(const struct pattern *pattern, const struct instruction *instruction);
 
+/* Patterns cannot tell apart two operands for which this is the same. */
+uint32_t pattern_view_of(const struct operand *operand);
+
 #endif

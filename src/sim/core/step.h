@@ -21,7 +21,6 @@ enum step_trait {
     STEP_FORWARDS = 1 << 9, /* it is a load that a store may feed */
     STEP_UNEVEN = 1 << 10,  /* it has more sources, results or latencies than a step, or delays */
     STEP_AWKWARD = 1 << 11, /* it may need more than the first free cycle of its port */
-    STEP_PLAIN = UOP_COMPUTE | STEP_FIRST | STEP_LAST | STEP_SLOT | STEP_PORT, /* as most are */
 };
 
 /* Step n is that of uop n. */

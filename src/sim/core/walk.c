@@ -237,6 +237,29 @@ ALWAYS_INLINE void take_step(struct pipeline *p, struct walk *w, uint32_t traits
         end_op(p, w, traits);
 }
 
+/*
+ * Takes the step if it has the traits `has`, and no others but those that it `may` have. From this
+ * copy of the rules the compiler drops all that cannot apply.
+ */
+ALWAYS_INLINE bool take_step_with(struct pipeline *p, struct walk *w, uint32_t has, uint32_t may)
+{
+    const uint32_t traits = w->step->traits;
+    if ((traits & ~may) != has)
+        return false;
+    take_step(p, w, has | (traits & may));
+    return true;
+}
+
+ALWAYS_INLINE bool take_common_step(struct pipeline *p, struct walk *w)
+{
+    const uint32_t opens = STEP_FIRST | STEP_SLOT | STEP_PORT;
+    return take_step_with(p, w, UOP_COMPUTE | opens | STEP_LAST, 0) ||
+           take_step_with(p, w, UOP_LOAD | opens, STEP_LAST | STEP_LEADS | STEP_FORWARDS) ||
+           take_step_with(p, w, UOP_COMPUTE | STEP_FIRST | STEP_LAST, STEP_SLOT) ||
+           take_step_with(p, w, UOP_STORE_ADDRESS | opens | STEP_STORES, STEP_LEADS) ||
+           take_step_with(p, w, UOP_STORE_DATA | STEP_LAST | STEP_SLOT | STEP_STORES, STEP_PORT);
+}
+
 /* The op that has just ended was a mispredicted branch. */
 ALWAYS_INLINE void redirect(struct pipeline *p, struct walk *w)
 {
@@ -257,10 +280,7 @@ ALWAYS_INLINE void walk(struct pipeline *p, const struct walk_part *part, struct
             redirects ? memchr(redirects + at, true, part->end_uop - at) : NULL;
         at = mispredicted ? (uint32_t)(mispredicted - redirects) + 1 : part->end_uop;
         for (const struct step *end = p->steps + at; w.step < end; w.step++, w.binding++) {
-            /* From the first copy the compiler drops the rules that cannot apply. */
-            if (!events && w.step->traits == STEP_PLAIN)
-                take_step(p, &w, STEP_PLAIN);
-            else
+            if (events || !take_common_step(p, &w))
                 take_step(p, &w, w.step->traits);
             w.events += events != NULL;
         }

@@ -1,5 +1,6 @@
 #include "sim/lower/binding.h"
 
+#include "base/hash.h"
 #include "base/util.h"
 #include "sim/lower/dispatch_group.h"
 
@@ -67,8 +68,8 @@ static uint64_t let_off(struct binder *binder, port_set ports, uint64_t floor)
 /* The port that has got fewest, as far back as the binder remembers; then the one idle longest. */
 static uint32_t bind_port(struct binder *binder, port_set ports)
 {
-    uint64_t least = UINT64_MAX, most = 0;
-    for (port_set rest = ports; rest; rest &= rest - 1) {
+    uint64_t least = binder->ranks[first_port(ports)], most = least;
+    for (port_set rest = ports & (ports - 1); rest; rest &= rest - 1) {
         const uint64_t rank = binder->ranks[first_port(rest)];
         least = MIN(least, rank);
         most = MAX(most, rank);
@@ -173,28 +174,35 @@ static uint32_t group_size(const struct binder *binder, uint32_t first)
     return MAX(size, 1) | (group.slots ? GROUP_NO_LANE : 0);
 }
 
-static void mark_groups(struct binder *binder, const uint32_t *first_uops, port_set *row)
+/* Returns the hash with the marks added. */
+static uint64_t mark_groups(struct binder *binder, const uint32_t *first_uops, port_set *row,
+                            uint64_t hash)
 {
     while (binder->next_group < binder->builder->op_count) {
         const uint32_t op = (uint32_t)binder->next_group;
         row[first_uops[op]] |= binder->opening;
+        hash = hash_number(hash, op + binder->opening);
         uint32_t *size = &binder->group_sizes[op];
         *size = *size ? *size : group_size(binder, op);
         binder->next_group += *size & ~GROUP_NO_LANE;
         binder->opening = BINDING_OPENS | (*size & GROUP_NO_LANE ? BINDING_NO_LANE : 0);
     }
     binder->next_group -= binder->builder->op_count;
+    return hash;
 }
 
-/* `row` holds each uop's own ports. */
-static void deal_iteration(struct binder *binder, port_set *row)
+/* `row` holds each uop's own ports. Returns a hash of the deal. */
+static uint64_t deal_iteration(struct binder *binder, port_set *row)
 {
+    uint64_t hash = 1;
     for (const struct deal *deal = binder->deals; deal < binder->end; deal++) {
         const port_set near =
             deal->follows ? deal->ports & binder->neighbours[first_port(row[deal->follows - 1])]
                           : 0;
         row[deal->uop] = (port_set)1 << bind_port(binder, near ? near : deal->ports);
+        hash = hash_number(hash, row[deal->uop]);
     }
+    return hash;
 }
 
 /* An instruction comes with the line in which it ends, and a fused pair with that of its branch. */
@@ -214,13 +222,17 @@ static void mark_fetches(const struct builder *builder, struct dispatch_need *ne
     }
 }
 
-/* The period of the last of `count` rows, once two whole periods and two rows repeat; else 0. */
-static uint32_t period_of(const port_set *rows, uint32_t count, size_t length)
+/*
+ * The period of the last of `count` rows, once two whole periods and two rows repeat; else 0.
+ * `hashes` has one for each row.
+ */
+static uint32_t period_of(const uint64_t *hashes, uint32_t count)
 {
+    const uint64_t *end = hashes + count;
     for (uint32_t period = 1; period + MAX(period, 2) <= count; period++) {
-        const size_t span = MAX(period, 2) * length;
-        const port_set *last = rows + count * length - span;
-        if (!memcmp(last, last - period * length, span * sizeof *rows))
+        const size_t span = MAX(period, 2);
+        if (end[-1] == *(end - 1 - period) &&
+            !memcmp(end - span, end - span - period, span * sizeof *end))
             return period;
     }
     return 0;
@@ -266,16 +278,17 @@ void binding_assign(struct program *program, struct builder *builder)
     if (binder.needs)
         mark_fetches(builder, binder.needs);
 
+    port_set *own_ports = ARENA_NEW_RAW(builder->arena, port_set, length);
+    for (size_t n = 0; n < length; n++)
+        own_ports[n] = builder->uops[n].ports;
     port_set *rows = ARENA_NEW_RAW(builder->arena, port_set, binder.iterations * length);
     uint32_t count = 0, period = 0;
+    uint64_t hashes[MOST_ITERATIONS];
     while (!period && count < binder.iterations) {
-        port_set *row = rows + count++ * length;
-        for (size_t n = 0; n < length; n++)
-            row[n] = builder->uops[n].ports;
-        deal_iteration(&binder, row);
-        if (binder.needs)
-            mark_groups(&binder, first_uops, row);
-        period = period_of(rows, count, length);
+        port_set *row = memcpy(rows + count * length, own_ports, length * sizeof *rows);
+        const uint64_t hash = deal_iteration(&binder, row);
+        hashes[count++] = binder.needs ? mark_groups(&binder, first_uops, row, hash) : hash;
+        period = period_of(hashes, count);
     }
     program->binding_period = period ? period : MAX(count - 1, 1);
     program->bindings = rows + (count - program->binding_period) * length;
