@@ -21,6 +21,8 @@ enum {
     MOST_STAGES = 32,
     LEAST_ITERATIONS = 10,
     LEAST_BEAT_ITERATIONS = 6,
+    /* Where fewer iterations fill the machine, a run settles as soon as it could show a beat. */
+    LEAST_BEAT_WINDOW = 8,
     /* One iteration of so many ops fills the machine many times: it warms up, and a period counts.
      */
     LONG_BODY_OPS = 8 << 10,
@@ -29,10 +31,10 @@ enum {
 };
 
 /* A run that never recurs fills the machine so many times; it ends once its rate has settled. */
-static const double least_fills = 2.5, most_fills = 16;
+static const double least_fills = 3, most_fills = 16;
 
-/* Each stage ends so much later than the last, and about a quarter of the run is warm-up. */
-static const double stage_growth = 1.25, least_warm_up = 0.25, most_warm_up = 0.27;
+/* Each stage ends so much later than the last, and about this share of the run is warm-up. */
+static const double stage_growth = 1.15, warm_up_share = 0.2;
 
 /*
  * A run also ends once this share of it has kept a beat, and it has filled the machine so often.
@@ -149,8 +151,9 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
         .window = (uint64_t)ceil(window),
         .least = engine->patience ? length : MIN(least, length),
         .length = length,
-        .least_for_beat =
-            engine->patience ? UINT64_MAX : (uint64_t)MAX(beat_window, MEMORY_CYCLES * memory),
+        .least_for_beat = engine->patience || window < LEAST_BEAT_WINDOW
+                              ? UINT64_MAX
+                              : (uint64_t)MAX(beat_window, MEMORY_CYCLES * memory),
         .log = log,
         .log_arena = log_arena,
     };
@@ -263,7 +266,7 @@ static uint64_t run_in_stages(struct run *run)
 {
     for (const struct mark *first = run->marks;;) {
         const double wanted =
-            run->mark_count ? stage_growth * (double)run->done : least_warm_up * (double)run->least;
+            run->mark_count ? stage_growth * (double)run->done : warm_up_share * (double)run->least;
         const uint64_t recurrence = run_to_recurrence(
             run, run->mark_count + 1 < MOST_STAGES ? next_stop(run, wanted) : run->length);
         if (recurrence)
@@ -273,7 +276,7 @@ static uint64_t run_in_stages(struct run *run)
             return 0;
         struct mark *last = &run->marks[run->mark_count++];
         *last = mark_of(run);
-        while (first + 1 < last && (double)first[1].done <= most_warm_up * (double)run->done)
+        while (first + 1 < last && (double)first[1].done <= warm_up_share * (double)run->done)
             first++;
         run->warm_up = first->done;
         const uint64_t counted = run->done - run->warm_up;

@@ -16,7 +16,7 @@ enum {
 static const double fit_error = 0.005;
 
 /* Halves of a run that lie this near its rate leave that a mean error of about 0.2 %. */
-static const double settled_error = 0.009;
+static const double settled_error = 0.01;
 
 struct record {
     uint64_t hash;  /* of all iterations up to this one */
