@@ -1,23 +1,45 @@
 /*
  * Replays a recording once, as recorded, and prints its millions of instructions, and millions a
  * second. All but reading the file is timed: decoding, branch prediction, caches, lowering and the
- * engine. The third figure is the rate at which a sweep gets each further point.
+ * engine. The third figure is the rate at which a sweep gets each further point, and the fourth the
+ * same for a point outside the usual range, at which it replays every window.
  *
  * usage: replay_speed RECORDING [CORE]
  */
 #include "replay/file.h"
-#include "study/run/timing.h"
+#include "study/run/alike.h"
+#include "study/run/latency_curve.h"
 
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     POINTS = 8
 };
 
-/* The seconds that one more latency adds to a pass. */
+/* The seconds that each point of a sweep takes once it has its anchors. */
 static double time_further_point(const struct run_study *study, struct arena *arena)
+{
+    const struct curve_plan plan = run_usual_plan(study->asked.request.core);
+    const uint32_t homes = homes_count(study->recording);
+    struct alike_windows alike = {.study = study,
+                                  .varied = memset(ARENA_NEW(arena, bool, homes), true, homes),
+                                  .low = plan.low,
+                                  .high = plan.high};
+    uint32_t latencies[POINTS];
+    for (uint32_t n = 0; n < POINTS; n++)
+        latencies[n] = plan.low + (plan.high - plan.low) * (n + 1) / (POINTS + 1);
+    struct error never; /* only a study's first pass can fail */
+    alike_open(&alike, arena, 0, &never);
+    const double start = omp_get_wtime();
+    alike_time(&alike, arena, latencies, POINTS, 0);
+    return (omp_get_wtime() - start) / POINTS;
+}
+
+/* The seconds that one more latency adds to a pass over all windows. */
+static double time_whole_point(const struct run_study *study, struct arena *arena)
 {
     struct run_timing timings[1 + POINTS] = {0};
     for (uint32_t n = 0; n <= POINTS; n++) {
@@ -47,8 +69,9 @@ static bool print_speed(const struct recording *recording, const struct run_core
     for (uint32_t i = 0; i < recording->window_count; i++)
         instructions += recording->windows[i].instructions;
     if (done)
-        printf("%.3f %.3f %.3f\n", instructions / 1e6, instructions / 1e6 / seconds,
-               instructions / 1e6 / time_further_point(&study, arena));
+        printf("%.3f %.3f %.3f %.3f\n", instructions / 1e6, instructions / 1e6 / seconds,
+               instructions / 1e6 / time_further_point(&study, arena),
+               instructions / 1e6 / time_whole_point(&study, arena));
     run_study_close(&study);
     return done;
 }

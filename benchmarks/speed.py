@@ -189,6 +189,8 @@ class Bench:
             rate = statistics.median(float(run[column]) for run in runs)
             figures = [f"{rate:.1f} M", "", "", f">= {goal} M", verdict(rate >= goal)]
             yield [f"{what}, instructions a second", *figures]
+        whole = statistics.median(float(run[3]) for run in runs)
+        yield ["  with every window replayed", f"{whole:.1f} M", "", "", "", ""]
         sweep = Command([self.ufs, "sweep", path, "--uarch", core], threads=2)
         what = f"a sweep of {float(runs[0][0]):.1f} M recorded instructions, two threads"
         yield [what, duration(median_seconds([sweep], self.effort.rounds)[0]), "", "", "", ""]
