@@ -174,7 +174,8 @@ for option in '--budget=100', '--exact':
     for send in os.killpg, os.kill:
         send(ufs.pid, signal.SIGTSTP)
         assert os.WSTOPSIG(os.waitpid(ufs.pid, os.WUNTRACED)[1]) == signal.SIGTSTP
-        assert state(server) in 'Tt'
+        while state(server) not in 'Tt':  # on a busy machine, it has yet to see its signal
+            time.sleep(0.001)
         send(ufs.pid, signal.SIGCONT)
         while state(server) != 'S':
             time.sleep(0.001)

@@ -235,7 +235,8 @@ static void run_block(struct tracer *tracer, uint32_t index)
 {
     struct block *block = &tracer->blocks[index];
     for (size_t i = 0; i < PLACE_COUNT; i++)
-        block->before.of[i] = provenance_weaken(block->before.of[i], block->limits[i]);
+        if (block->limits[i] > block->before.of[i].certainty)
+            block->before.of[i] = provenance_weaken(block->before.of[i], block->limits[i]);
     tracer->machine.state = block->before;
     size_t named = 0;
     for (uint32_t n = 0; n < block->count; n++) {

@@ -68,15 +68,26 @@ static bool is_reached(const struct window_figures *figures, const struct run_ca
            (figures->any_walk && !(what->request.ideal & IDEAL_WALKS));
 }
 
-static void add_instruction(struct window_figures *figures, const struct window_run *run,
-                            uint32_t i, bool is_header)
+/* Adds those from `first` up to `end`, but for their iterations. */
+static void add_instructions(struct window_figures *figures, const struct window_run *run,
+                             uint32_t first, uint32_t end)
 {
-    figures->cycles += run->cycles[i];
-    figures->instructions++;
-    figures->iterations += is_header;
-    figures->served[run->levels[i]]++;
-    figures->walks += run->walked[i];
-    figures->mispredicts += run->mispredicted[i];
+    double cycles = 0;
+    uint32_t hits = 0, walks = 0, mispredicts = 0;
+    for (uint32_t i = first; i < end; i++) {
+        cycles += run->cycles[i];
+        walks += run->walked[i];
+        mispredicts += run->mispredicted[i];
+        if (run->levels[i])
+            figures->served[run->levels[i]]++;
+        else
+            hits++;
+    }
+    figures->cycles += cycles;
+    figures->instructions += end - first;
+    figures->served[0] += hits;
+    figures->walks += walks;
+    figures->mispredicts += mispredicts;
 }
 
 static struct window_figures sum_up(const struct window_run *run, const uint8_t *roles)
@@ -96,9 +107,11 @@ static struct window_figures sum_up(const struct window_run *run, const uint8_t 
             figures.mispredicts += run->mispredicted[i];
     }
     for (uint32_t i = 0; roles && i < run->count; i++) {
-        const enum scope_role role = roles[run->instructions[i]];
-        if (role != SCOPE_OUTSIDE)
-            add_instruction(&figures, run, i, role == SCOPE_HEADER);
+        const uint32_t first = i;
+        for (; i < run->count && roles[run->instructions[i]] != SCOPE_OUTSIDE; i++)
+            figures.iterations += roles[run->instructions[i]] == SCOPE_HEADER;
+        if (i > first)
+            add_instructions(&figures, run, first, i);
     }
     return figures;
 }
@@ -131,23 +144,34 @@ static uint32_t count_pieces(const struct run_study *study, const struct code_sp
     return split->piece_of ? split->count : study->recording->instruction_count;
 }
 
+/* RECORDED_NONE outside the scope. */
+static uint32_t piece_of(const struct code_split *split, const uint8_t *roles, uint32_t instruction)
+{
+    if (roles && roles[instruction] == SCOPE_OUTSIDE)
+        return RECORDED_NONE;
+    return split->piece_of ? split->piece_of[instruction] : instruction;
+}
+
 static struct window_pieces split_up(const struct pass *pass, struct worker *worker,
                                      const struct window_run *run, const struct code_split *split)
 {
     const uint8_t *roles = pass->study->scope.roles;
     size_t count = 0;
-    for (uint32_t i = 0; i < run->count; i++) {
-        const uint32_t instruction = run->instructions[i];
-        if (roles && roles[instruction] == SCOPE_OUTSIDE)
+    for (uint32_t first = 0, end = 0; first < run->count; first = end) {
+        const uint32_t piece = piece_of(split, roles, run->instructions[first]);
+        uint32_t iterations = 0;
+        for (; end < run->count && piece_of(split, roles, run->instructions[end]) == piece; end++)
+            iterations += split->headers && split->headers[run->instructions[end]];
+        if (piece == RECORDED_NONE)
             continue;
-        const uint32_t piece = split->piece_of ? split->piece_of[instruction] : instruction;
         if (!worker->places[piece]) {
             *ARENA_PUSH(&worker->arena, worker->pieces, count, worker->capacity) =
                 (struct window_piece){.piece = piece};
             worker->places[piece] = (uint32_t)count;
         }
-        add_instruction(&worker->pieces[worker->places[piece] - 1].figures, run, i,
-                        split->headers && split->headers[instruction]);
+        struct window_figures *figures = &worker->pieces[worker->places[piece] - 1].figures;
+        add_instructions(figures, run, first, end);
+        figures->iterations += iterations;
     }
     struct window_piece *items = ARENA_NEW(&worker->results, struct window_piece, count);
     for (size_t i = 0; i < count; i++) {
