@@ -94,7 +94,9 @@ static uint64_t start_long(struct cluster *cluster, const struct uop *uop, uint3
 /* The cycles of the page from which the lane is free for `length`, within that page. */
 static uint64_t free_for(const struct page *page, uint32_t lane, uint32_t length)
 {
-    uint64_t vacant = length ? ~page->taken[lane] : UINT64_MAX;
+    if (!length || length > PAGE_CYCLES)
+        return length ? 0 : UINT64_MAX;
+    uint64_t vacant = ~page->taken[lane];
     for (uint32_t known = 1; known < length && vacant; known += MIN(known, length - known))
         vacant &= vacant >> MIN(known, length - known);
     return vacant;
