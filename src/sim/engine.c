@@ -42,6 +42,9 @@ static const double stage_growth = 1.15, warm_up_share = 0.2;
  */
 static const double beat_share = 0.6, beat_fills = 0.75, beat_fills_with_misses = 2.5;
 
+/* A run that goes on past its beat has left it if its rate then differs by more than this share. */
+static const double beat_tolerance = 0.005;
+
 struct engine {
     struct arena arena;
     uint32_t patience; /* or 0 */
@@ -61,10 +64,11 @@ struct run {
     uint64_t period, window; /* in iterations; the second is about what can be in flight */
     uint64_t least, length; /* in iterations, if nothing recurs: the shortest run and the longest */
     uint64_t least_for_beat;
-    double beat_cycles; /* per body, from the first beat that it kept; or 0 */
-    bool counts;        /* it goes on past a beat, until its counters are steady too */
-    uint64_t warm_up;   /* those that are not counted, once it has ended */
-    bool brief;         /* just one period follows the warm-up */
+    uint32_t more_iterations; /* that its caller may add */
+    double beat_cycles;       /* per body, from the first beat that it kept; or 0 */
+    bool counts;              /* it goes on past a beat, until its counters are steady too */
+    uint64_t warm_up;         /* those that are not counted, once it has ended */
+    bool brief;               /* just one period follows the warm-up */
     uint64_t done;
     struct mark marks[MOST_STAGES];
     uint32_t mark_count;
@@ -141,6 +145,8 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
     const double beat_window = (job->latencies ? beat_fills_with_misses : beat_fills) * window;
 
     arena_reset(&engine->arena);
+    if (log)
+        *log = (struct run_log){.memory_log = {.arena = log_arena}};
     return (struct run){
         .job = job,
         .pipeline = pipeline_new(&engine->arena, job, 2 * length + more_iterations, log, log_arena),
@@ -151,6 +157,7 @@ static struct run run_begin(struct engine *engine, const struct job *job, uint32
         .window = (uint64_t)ceil(window),
         .least = engine->patience ? length : MIN(least, length),
         .length = length,
+        .more_iterations = more_iterations,
         .least_for_beat = engine->patience || window < LEAST_BEAT_WINDOW
                               ? UINT64_MAX
                               : (uint64_t)MAX(beat_window, MEMORY_CYCLES * memory),
@@ -246,6 +253,7 @@ static void look_for_beat(struct run *run)
     if (!beat || run->done + run->period + trial >= run->length)
         return;
     const struct event *before = run_and_watch(run, run->period);
+    const struct mark start = mark_of(run);
     const struct event *after = run_and_watch(run, trial);
     if (steady_beat(run->steady, count + run->period + trial) != beat)
         return;
@@ -255,6 +263,10 @@ static void look_for_beat(struct run *run)
             cycles * (double)trial + 0.5)
             return;
     run->beat_cycles = cycles;
+    if (!run->counts) {
+        run->warm_up = start.done;
+        pipeline_count_from(run->pipeline, start.totals);
+    }
 }
 
 /*
@@ -310,26 +322,34 @@ static bool run_one_period(struct run *run)
     return true;
 }
 
-/* Returns the cycles per iteration. `*recurrence` gets the state's period, or 0 if it has none. */
+/* Returns the cycles per body at its end. `*recurrence` gets the state's period, or 0 for none. */
 static double run_to_steady_state(struct run *run, uint64_t *recurrence)
 {
-    const uint32_t unrolling = program_unrolling(run->job->program);
     if (run_one_period(run))
-        return steady_exact_cycles(run->steady, run->period) / unrolling;
+        return steady_exact_cycles(run->steady, run->period);
     *recurrence = run_in_stages(run);
-    if (run->beat_cycles > 0)
-        return run->beat_cycles / unrolling;
-    return (*recurrence ? steady_exact_cycles(run->steady, *recurrence)
-                        : steady_mean_cycles(run->steady, run->done - run->warm_up)) /
-           unrolling;
+    if (run->beat_cycles > 0 && !run->counts)
+        return run->beat_cycles;
+    return *recurrence ? steady_exact_cycles(run->steady, *recurrence)
+                       : steady_mean_cycles(run->steady, run->done - run->warm_up);
 }
 
-/* Returns the first iteration that was counted. */
-static uint64_t run_and_count(struct run *run, struct counters *counters)
+/*
+ * Returns the first iteration that was counted. The cycles are those of a run that does not count,
+ * so one that leaves its beat is run again, and counted while it keeps it.
+ */
+static uint64_t run_and_count(struct engine *engine, struct run *run, struct counters *counters)
 {
     uint64_t recurrence = 0;
     run->counts = true;
-    counters->cycles = run_to_steady_state(run, &recurrence);
+    double cycles = run_to_steady_state(run, &recurrence);
+    if (run->beat_cycles > 0 && fabs(cycles / run->beat_cycles - 1) > beat_tolerance) {
+        *run = run_begin(engine, run->job, run->more_iterations, run->log, run->log_arena);
+        run_to_steady_state(run, &recurrence);
+    }
+    if (run->beat_cycles > 0)
+        cycles = run->beat_cycles;
+    counters->cycles = cycles / program_unrolling(run->job->program);
     counters->recurred = recurrence;
     const uint64_t counted_from = recurrence ? run->done : run->warm_up;
     if (recurrence) {
@@ -344,7 +364,7 @@ static double steady_cycles(struct engine *engine, const struct job *job)
 {
     struct run run = run_begin(engine, job, 0, NULL, NULL);
     uint64_t recurrence = 0;
-    return run_to_steady_state(&run, &recurrence);
+    return run_to_steady_state(&run, &recurrence) / program_unrolling(job->program);
 }
 
 /*
@@ -383,7 +403,7 @@ void engine_run(struct engine *engine, const struct job *job, struct counters *c
         return;
     }
     struct run run = run_begin(engine, job, 0, NULL, NULL);
-    run_and_count(&run, counters);
+    run_and_count(engine, &run, counters);
 }
 
 const uint64_t *engine_run_once(struct engine *engine, const struct job *job,
@@ -417,7 +437,7 @@ static bool log_start(struct engine *engine, const struct job *job, uint32_t lea
         return false;
     if (program->trips)
         run_trips(engine, job, counters, 0, NULL, NULL);
-    else if (run_and_count(&run, counters) + least_iterations <= most && run.done <= most)
+    else if (run_and_count(engine, &run, counters) + least_iterations <= most && run.done <= most)
         return false;
     run = run_begin(engine, job, (uint32_t)most, log, arena);
     run_until(&run, most);
@@ -428,7 +448,6 @@ static bool log_start(struct engine *engine, const struct job *job, uint32_t lea
 void engine_log(struct engine *engine, const struct job *job, uint32_t least_iterations,
                 struct arena *arena, struct counters *counters, struct run_log *log)
 {
-    *log = (struct run_log){.memory_log = {.arena = arena}};
     if (log_start(engine, job, least_iterations, arena, counters, log))
         return;
     if (job->program->trips) {
@@ -436,7 +455,7 @@ void engine_log(struct engine *engine, const struct job *job, uint32_t least_ite
         return;
     }
     struct run run = run_begin(engine, job, least_iterations, log, arena);
-    const uint64_t from = run_and_count(&run, counters);
+    const uint64_t from = run_and_count(engine, &run, counters);
     const uint64_t step = counters->recurred ? MAX(run.done - from, 1) : 1;
     run_until(&run, from + (least_iterations + step - 1) / step * step);
     log->steady_from = (uint32_t)from;
