@@ -178,7 +178,7 @@ class Bench:
     def replay(self) -> Iterator[list[str]]:
         program, path = self.folder / "search", self.folder / "search.rec"
         Command(["gcc", "-O2", "-g", ROOT / "benchmarks/programs/search.c", "-o", program]).run()
-        budget = ["--budget=1"] if self.effort == QUICK else []
+        budget = ["--budget=0.4"] if self.effort == QUICK else []
         Command([self.ufs, "record", *budget, "-o", path, "--", program]).run()
         # The recorded host's own core, if it has a model.
         known = subprocess.run([self.ufs, "uarch", "show"], capture_output=True, check=False)

@@ -59,6 +59,7 @@ tests_sim_units_SOURCES += tests/sim/random_job.c tests/sim/random_job.h
 
 check_PROGRAMS += tests/loop/units
 tests_loop_units_SOURCES =
+tests_loop_units_SOURCES += tests/loop/affine_test.c
 tests_loop_units_SOURCES += tests/loop/nest_test.c
 tests_loop_units_SOURCES += tests/loop/source_test.c
 tests_loop_units_SOURCES += tests/loop/streams_test.c

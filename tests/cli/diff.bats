@@ -65,6 +65,15 @@ rows() {
     rows 'verdict cycles_ratio' 'same 1; same 1'
 }
 
+@test "--all gives the loops that are the same their figures, and changes no other row" {
+    { chain 2 | routine f && chain 4 | routine g; } | object old.o
+    { chain 2 | routine f && chain 5 | routine g; } | object new.o
+    differ 3 --format json
+    rows 'verdict function old_cycles new_cycles' 'worse g 12 15'
+    differ 3 --format json --all
+    rows 'verdict function old_cycles new_cycles' 'worse g 12 15; same f 6 6'
+}
+
 @test "the worst comes first, and a regression exits with 3" {
     { chain 4 | routine a && chain 4 | routine b && chain 4 | routine c && scalar | routine gone; } |
         object old.o

@@ -38,7 +38,7 @@ setup() {
 }
 
 @test "two arrays from one wrapper answer to their variables and their sites" {
-    "$UFS" record --budget 100 -o pair.rec -- ./pair >recorded.txt
+    "$UFS" record -o pair.rec -- ./pair >recorded.txt
     for name in left right pair.c:13 pair.c:14; do
         "$UFS" sim pair.rec --uarch zen4 --latency "$name=L1"
     done

@@ -14,12 +14,14 @@ static void expect(struct fixture *fixture, const char *isa, const struct expect
     struct model *model =
         fixture_load(fixture_child(fixture, arena_printf(&fixture->arena, "<isa>%s</isa>", isa)));
     for (; cases->code; cases++) {
-        struct classification found;
-        struct error error;
-        const bool runs = model_classify(model, assemble(&fixture->arena, cases->code).instructions,
-                                         &found, &error);
-        if (strcmp(runs ? found.name : error.text, cases->outcome) != 0)
-            fail_msg("%s gave \"%s\"", cases->code, runs ? found.name : error.text);
+        const struct instruction *instruction = assemble(&fixture->arena, cases->code).instructions;
+        for (int time = 0; time < 2; time++) { /* the second finds what the first has kept */
+            struct classification found;
+            struct error error;
+            const bool runs = model_classify(model, instruction, &found, &error);
+            if (strcmp(runs ? found.name : error.text, cases->outcome) != 0)
+                fail_msg("%s gave \"%s\"", cases->code, runs ? found.name : error.text);
+        }
     }
     model_free(model);
 }

@@ -16,11 +16,15 @@ load ../cli/common
     cd "$BATS_TEST_TMPDIR"
     ln -s "$ROOT/benchmarks" .
     ufs record -o probe.rec -- true || skip "nothing can be recorded here"
-    # A small budget gives few windows, and so short replays.
+    # The least budget that gives ten windows keeps the replays short.
     cat >guide.sh <<'END'
 set -eo pipefail
 ufs() {
-    if [ "$1" = record ]; then "$UFS" record --budget 1 "${@:2}"; else "$UFS" "$@"; fi
+    [ "$1" = record ] || { "$UFS" "$@"; return; }
+    for budget in 0.4 0.7 1 3; do
+        "$UFS" record --budget "$budget" "${@:2}" 2>recorded.txt
+        ! grep -q 'has [0-9]\{2,\} windows' recorded.txt || return 0
+    done
 }
 END
     awk '/^```/ { on = $0 == "```console"; next }

@@ -255,6 +255,33 @@ TEST(a_long_latency_takes_no_more_uops)
     assert_true(b.counters.uops_simulated < 2 * uops);
 }
 
+TEST(a_unit_may_be_busy_for_pages_of_the_calendar)
+{
+    struct bench b;
+    bench_init(&b);
+    b.core.unit_count = 1;
+    struct uop *uop = add_operation(&b, VALUE_READY, A, 1);
+    for (uint32_t busy = 62; busy < 300; busy++) {
+        uop->unit_time = busy * RATE_SCALE;
+        assert_cycles(&b, busy);
+    }
+}
+
+/* For its first 130 iterations, the loop retires at the beat of the quicker chain. */
+TEST(a_long_latency_does_not_hide_the_slower_chain)
+{
+    struct bench b;
+    bench_init(&b);
+    b.core.rob = 256;
+    add_operation(&b, A, A, 3);
+    add_operation(&b, A, VALUE_DISCARDED, 130);
+    add_operation(&b, B, B, 4);
+    assert_cycles(&b, 4);
+    struct engine *engine = engine_new();
+    assert_near(engine_cycles(engine, &b.job), 4, 1e-9);
+    engine_free(engine);
+}
+
 TEST_GROUP()
 {
     const struct CMUnitTest tests[] = {
@@ -270,6 +297,8 @@ TEST_GROUP()
         cmocka_unit_test(a_unit_keeps_a_fractional_rate),
         cmocka_unit_test(a_value_passes_through_memory),
         cmocka_unit_test(a_long_latency_takes_no_more_uops),
+        cmocka_unit_test(a_unit_may_be_busy_for_pages_of_the_calendar),
+        cmocka_unit_test(a_long_latency_does_not_hide_the_slower_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
