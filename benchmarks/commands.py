@@ -65,7 +65,10 @@ class Bench:
 
     def ask_loop(self, verb: str, binary: Path, address: str) -> None:
         with closing(Client(self.libufs, binary, self.core)) as client:
-            (client.simulate if verb == "sim" else client.sweep)(address)
+            if verb == "sim":
+                client.simulate(address)
+            else:
+                client.sweep(address)
 
     def ask_binary(self, binary: Path) -> None:
         """The cycles of each loop: the library has no call that gives Lmax without its curve."""
@@ -104,7 +107,8 @@ class Bench:
     def run_task(self, verb: str, path: Path) -> Task:
         question = "simulate" if verb == "sim" else verb
         ask = partial(self.ask_run, question, path) if question in RUN_QUESTIONS else None
-        return Task([verb, *[path] * (2 if verb == "diff" else 1)], ask)
+        files = [path] * (2 if verb == "diff" else 1)
+        return Task([verb, *files], ask)
 
     def cells(self, task: Task) -> Iterator[str]:
         output = ["-o", self.folder / "report.html"] if task.words[0] == "report" else []

@@ -31,10 +31,9 @@ static struct name_slot *find_slot(const struct name_index *index, struct span n
 {
     for (uint32_t at = hash_name(name);; at++) {
         struct name_slot *slot = &index->slots[at & (index->capacity - 1)];
-        if (!slot->text ||
-            (slot->length == name.length &&
-             (!memcmp(slot->text, name.text, name.length) ||
-              span_equals_nocase((struct span){slot->text, slot->length}, name))))
+        if (!slot->text || (slot->length == name.length &&
+                            (!memcmp(slot->text, name.text, name.length) ||
+                             span_equals_nocase((struct span){slot->text, slot->length}, name))))
             return slot;
     }
 }
