@@ -111,9 +111,11 @@ class Bench:
         return Task([verb, *files], ask)
 
     def cells(self, task: Task) -> Iterator[str]:
-        output = ["-o", self.folder / "report.html"] if task.words[0] == "report" else []
+        page = str(self.folder / "report.html")
+        output = ["-o", page] if task.words[0] == "report" else []
         for program in self.programs.values():
-            command = Command([program, *task.words, "--uarch", self.core, *output], THREADS)
+            words: list[str | Path] = [program, *task.words, "--uarch", self.core, *output]
+            command = Command(words, THREADS)
             yield median(command.seconds)
         yield median(partial(seconds, task.in_library)) if task.in_library else ""
 

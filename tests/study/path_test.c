@@ -327,6 +327,9 @@ static void the_graph_says_all_that_the_levels_do(void **state)
 #define MEASURED_STRIDE 1
 #endif
 
+/* The path has the two ends of a window, and the cycles a fit through it. */
+#define PATH_TOLERANCE 0.02
+
 static void check_measured(struct bench *b, const char *file)
 {
     struct error error;
@@ -335,6 +338,8 @@ static void check_measured(struct bench *b, const char *file)
     assert_non_null(csv);
     assert_true(csv_find_column(csv, "hex", &hex, &error));
     assert_true(csv_find_column(csv, "latency", &latency, &error));
+    struct engine *patient = engine_new_patient(16);
+    size_t outlasted = 0;
     double worst = 0;
     for (struct csv_row row; csv_read(csv, &row, &b->arena, &error) == READ_OK;) {
         if (row.line % MEASURED_STRIDE != 0)
@@ -345,17 +350,23 @@ static void check_measured(struct bench *b, const char *file)
         assert_true(hex_parse(&bytes, &size, &b->arena, row.cells[hex], &error));
         use_code(b, bytes, size);
         use_latency(b, latency != SIZE_MAX ? row.cells[latency] : NULL);
-        const double miss = fabs(find_path(b)->cycles / engine_cycles(b->engine, &b->job) - 1);
-        if (miss >
-            0.02) /* the path has the two ends of a window, and the cycles a fit through it */
+        const double path = find_path(b)->cycles;
+        double miss = fabs(path / engine_cycles(b->engine, &b->job) - 1);
+        if (miss > PATH_TOLERANCE) { /* a path's run is longer, and may outlast the first rate */
+            miss = fabs(path / engine_cycles(patient, &b->job) - 1);
+            outlasted++;
+        }
+        if (miss > PATH_TOLERANCE)
             fail_msg("%s: the path of %s is off by %g", file, row.cells[0], miss);
         worst = MAX(worst, miss);
         arena_reset(&b->arena);
     }
     csv_close(csv);
-    print_message("%s: %zu loops, at worst %.3f %% off\n", strrchr(file, '/') + 1, count,
-                  100 * worst);
+    engine_free(patient);
+    print_message("%s: %zu loops, at worst %.3f %% off; %zu only against a long run\n",
+                  strrchr(file, '/') + 1, count, 100 * worst, outlasted);
     assert_true(count > 0);
+    assert_true(outlasted <= count / 100);
 }
 
 static void each_measured_loop_is_as_long_as_its_path(void **state)
