@@ -1,5 +1,6 @@
 #include "sim/core/calendar.h"
 
+#include "base/number_table.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ void calendar_init(struct calendar *calendar, struct arena *arena, uint32_t lane
 /* Pages that lie a latency apart must not meet in one bucket, whatever the latency. */
 static uint64_t calendar_bucket(const struct calendar *calendar, uint64_t number)
 {
-    return number * UINT64_C(0x9e3779b97f4a7c15) >> 32 & calendar->bucket_mask;
+    return number_hash(number) >> 32 & calendar->bucket_mask;
 }
 
 static void add_to_bucket(struct calendar *calendar, struct page *page)
