@@ -174,8 +174,10 @@ for option in '--budget=100', '--exact':
     for send in os.killpg, os.kill:
         send(ufs.pid, signal.SIGTSTP)
         assert os.WSTOPSIG(os.waitpid(ufs.pid, os.WUNTRACED)[1]) == signal.SIGTSTP
-        while state(server) not in 'Tt':  # on a busy machine, it has yet to see its signal
+        deadline = time.monotonic() + 10  # on a busy machine, it has yet to see its signal
+        while state(server) not in 'Tt' and time.monotonic() < deadline:
             time.sleep(0.001)
+        assert state(server) in 'Tt'
         send(ufs.pid, signal.SIGCONT)
         while state(server) != 'S':
             time.sleep(0.001)
